@@ -1,0 +1,287 @@
+// Package event holds a JSON object without decoding it. One pass validates the text and
+// indexes its keys; writing it out copies whatever was not changed, byte for byte.
+//
+// An Object points into the text that it was given, which usually lies in a reused
+// buffer. Clone any key or value that must outlive the event.
+package event
+
+import (
+	"errors"
+	"iter"
+	"math"
+	"time"
+)
+
+// Source says where an event came from.
+type Source struct {
+	File    string
+	Line    int
+	ModTime time.Time // of the file; zero for a pipe
+}
+
+// Object is a JSON object whose fields can be read and edited. The zero value is empty.
+//
+// Each field has a position, which is stable until the next Parse or Reset. Of a
+// repeated key the last counts, and an edit removes the others.
+type Object struct {
+	text       string
+	fields     []field
+	index      map[string]int32 // built only when scanning the fields would be slow
+	lookups    int
+	edited     bool
+	strayBytes bool
+}
+
+type field struct {
+	key string
+	// The offsets of `"key":value` in the text. All are 0 for an added field.
+	start, valueStart, end int32
+	twin                   int32 // 1 + the position of an earlier field with this key; set with the index
+	removed                bool
+	replacement            Value
+}
+
+const (
+	// An object gets a hash index once it has this many fields and has been searched this often.
+	indexFields  = 32
+	indexLookups = 16
+	// keptFields bounds the memory that one huge event leaves behind.
+	keptFields = 1 << 14
+)
+
+// Reset makes o empty.
+func (o *Object) Reset() {
+	if cap(o.fields) > keptFields {
+		o.fields = nil
+	}
+	*o = Object{fields: o.fields[:0]}
+}
+
+// Parse makes o the object that text spells. After an error o is empty.
+func (o *Object) Parse(text string) error {
+	o.Reset()
+	if len(text) > math.MaxInt32 {
+		return errors.New("larger than the limit of 2 GiB")
+	}
+	s := scanner{text: text}
+	start := s.space(0)
+	if peek(text, start) != '{' {
+		return ErrNotObject
+	}
+	s.multiline = false
+	end := s.object(start, 1, o)
+	multiline := s.multiline
+	if end == failed || !s.atEnd(end) {
+		o.Reset()
+		return s.err
+	}
+	if multiline {
+		return o.Parse(s.oneLine(text[start:end]))
+	}
+	// Text before the brace stays in place for the offsets' sake, so it must not be copied whole.
+	o.text, o.edited, o.strayBytes = text[:end], start > 0, s.strayBytes
+	return nil
+}
+
+// HasStrayBytes reports whether the parsed text holds bytes that are not UTF-8.
+func (o *Object) HasStrayBytes() bool { return o.strayBytes }
+
+// Positions returns how many positions there are, those of removed and repeated fields included.
+func (o *Object) Positions() int { return len(o.fields) }
+
+// Find returns the position of key, or -1.
+func (o *Object) Find(key string) int {
+	if len(o.fields) >= indexFields {
+		if o.lookups++; o.lookups > indexLookups {
+			return o.findIndexed(key)
+		}
+	}
+	return o.findBefore(len(o.fields), key)
+}
+
+func (o *Object) findBefore(end int, key string) int {
+	fields := o.fields[:end]
+	for i := len(fields) - 1; i >= 0; i-- {
+		f := &fields[i]
+		if len(f.key) == len(key) && peek(f.key, 0) == peek(key, 0) && f.key == key && !f.removed {
+			return i
+		}
+	}
+	return -1
+}
+
+func (o *Object) findIndexed(key string) int {
+	if o.index == nil {
+		o.index = make(map[string]int32, len(o.fields))
+		for i := range o.fields {
+			if f := &o.fields[i]; !f.removed {
+				f.twin, o.index[f.key] = o.index[f.key], int32(i+1)
+			}
+		}
+	}
+	return int(o.index[key]) - 1
+}
+
+// KeyAt returns the key at a position.
+func (o *Object) KeyAt(i int) string { return o.fields[i].key }
+
+// At returns the value at a position; it is Missing if the field was removed.
+func (o *Object) At(i int) Value {
+	f := &o.fields[i]
+	if f.removed || f.replaced() {
+		return f.replacement
+	}
+	return JSON(o.text[f.valueStart:f.end])
+}
+
+func (f *field) replaced() bool { return f.replacement.plain || f.replacement.data != "" }
+
+// Get returns the value of key, which is Missing if there is none.
+func (o *Object) Get(key string) Value {
+	if i := o.Find(key); i >= 0 {
+		return o.At(i)
+	}
+	return Value{}
+}
+
+// Set gives key a value. A new key goes last.
+func (o *Object) Set(key string, v Value) {
+	if i := o.Find(key); i >= 0 {
+		o.SetAt(i, v)
+	} else {
+		o.Add(key, v)
+	}
+}
+
+// Add is Set for a key that o is known not to have. It returns the new position.
+func (o *Object) Add(key string, v Value) int {
+	o.fields = append(o.fields, field{key: key, replacement: v})
+	if o.index != nil {
+		o.index[key] = int32(len(o.fields))
+	}
+	o.edited = true
+	return len(o.fields) - 1
+}
+
+// SetAt replaces the value at a position that Find or Add returned.
+func (o *Object) SetAt(i int, v Value) {
+	o.RemoveTwins(i)
+	o.fields[i].replacement = v
+	o.edited = true
+}
+
+// Delete removes key, if it is there.
+func (o *Object) Delete(key string) {
+	if i := o.Find(key); i >= 0 {
+		o.DeleteAt(i)
+	}
+}
+
+// DeleteAt removes the field at a position that Find or Add returned.
+func (o *Object) DeleteAt(i int) {
+	o.RemoveTwins(i)
+	o.remove(i)
+	if o.index != nil {
+		delete(o.index, o.fields[i].key)
+	}
+}
+
+// RemoveTwins removes the earlier fields that have the same key as position i.
+func (o *Object) RemoveTwins(i int) {
+	f := &o.fields[i]
+	if f.end == 0 {
+		return
+	}
+	if o.index == nil {
+		for twin := o.findBefore(i, f.key); twin >= 0; twin = o.findBefore(twin, f.key) {
+			o.remove(twin)
+		}
+		return
+	}
+	for ; f.twin != 0; f.twin = o.fields[f.twin-1].twin {
+		o.remove(int(f.twin - 1))
+	}
+}
+
+func (o *Object) remove(i int) {
+	o.fields[i].removed, o.fields[i].replacement = true, Value{}
+	o.edited = true
+}
+
+// Edited reports whether Append would write anything other than the parsed text.
+func (o *Object) Edited() bool { return o.edited }
+
+// All yields each key once, in order, with its value.
+func (o *Object) All() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for i := range o.fields {
+			if f := &o.fields[i]; !f.removed && o.Find(f.key) == i && !yield(f.key, o.At(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Append appends the object as JSON, on one line and with no line break after it.
+func (o *Object) Append(dst []byte) []byte {
+	if !o.edited && o.text != "" {
+		return append(dst, o.text...)
+	}
+	return o.AppendWith(dst, nil)
+}
+
+// Overlay holds newer values for some of an Object's positions.
+type Overlay interface {
+	// Covers reports whether the overlay has a value for a position.
+	Covers(i int) bool
+	// AppendAt appends that value as JSON. If it appends nothing, the field is left out.
+	AppendAt(dst []byte, i int) []byte
+}
+
+// AppendWith is Append with the values of an overlay, which may be nil.
+func (o *Object) AppendWith(dst []byte, overlay Overlay) []byte {
+	dst = append(dst, '{')
+	var runStart, runEnd int32 // unchanged neighbours are copied at once, with the commas between them
+	flush := func() {
+		if runEnd != 0 {
+			dst = append(append(dst, o.text[runStart:runEnd]...), ',')
+			runEnd = 0
+		}
+	}
+	for i := range o.fields {
+		f := &o.fields[i]
+		covered := overlay != nil && !f.removed && overlay.Covers(i)
+		if !f.removed && !covered && !f.replaced() {
+			if runEnd == 0 {
+				runStart = f.start
+			}
+			runEnd = f.end
+			continue
+		}
+		if flush(); f.removed {
+			continue
+		}
+		fieldStart := len(dst)
+		if f.end != 0 {
+			dst = append(dst, o.text[f.start:f.valueStart]...)
+		} else {
+			dst = append(AppendQuoted(dst, f.key), ':')
+		}
+		valueStart := len(dst)
+		if covered {
+			dst = overlay.AppendAt(dst, i)
+		} else {
+			dst = f.replacement.Append(dst)
+		}
+		if len(dst) == valueStart {
+			dst = dst[:fieldStart]
+		} else {
+			dst = append(dst, ',')
+		}
+	}
+	flush()
+	if dst[len(dst)-1] == ',' {
+		dst = dst[:len(dst)-1]
+	}
+	return append(dst, '}')
+}

@@ -1,0 +1,150 @@
+package event
+
+import (
+	"iter"
+	"math/bits"
+	"strings"
+	"unsafe"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+)
+
+// Kind is the JSON type of a Value.
+type Kind uint8
+
+// The kinds of Value. Missing is that of the zero Value.
+const (
+	Missing Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Map
+)
+
+// Value is one JSON value, held as text and not decoded until asked.
+type Value struct {
+	data  string
+	plain bool // data is the content of a string, not JSON
+}
+
+// JSON returns the value that text spells. It must be valid JSON on one line.
+func JSON(text string) Value { return Value{data: text} }
+
+// Text returns a string value.
+func Text(content string) Value { return Value{data: content, plain: true} }
+
+// Kind returns the value's JSON type.
+func (v Value) Kind() Kind {
+	if v.plain {
+		return String
+	}
+	switch peek(v.data, 0) {
+	case 0:
+		return Missing
+	case '"':
+		return String
+	case '{':
+		return Map
+	case '[':
+		return Array
+	case 'n':
+		return Null
+	case 't', 'f':
+		return Bool
+	}
+	return Number
+}
+
+// Text returns the content of a string, and the JSON of any other value.
+func (v Value) Text() string {
+	body, escaped := v.Body()
+	if escaped {
+		return gjson.Parse(v.data).Str
+	}
+	return body
+}
+
+// Body is like Text, but leaves JSON's escapes in place and reports whether there are any.
+func (v Value) Body() (body string, escaped bool) {
+	if v.plain || peek(v.data, 0) != '"' {
+		return v.data, false
+	}
+	body = v.data[1 : len(v.data)-1]
+	return body, strings.IndexByte(body, '\\') >= 0
+}
+
+// Items yields the elements of an array, and nothing for any other value.
+func (v Value) Items() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.Kind() != Array {
+			return
+		}
+		s := scanner{text: v.data}
+		for i := s.space(1); s.text[i] != ']'; {
+			end := s.value(i, 0)
+			if !yield(JSON(s.text[i:end])) {
+				return
+			}
+			if i = s.space(end); s.text[i] == ',' {
+				i = s.space(i + 1)
+			}
+		}
+	}
+}
+
+// Append appends the value as JSON.
+func (v Value) Append(dst []byte) []byte {
+	if v.plain {
+		return AppendQuoted(dst, v.data)
+	}
+	return append(dst, v.data...)
+}
+
+// AppendQuoted appends content as a JSON string, escaped as JSON.stringify escapes.
+// Bytes that are not UTF-8 pass through.
+func AppendQuoted(dst []byte, content string) []byte {
+	return append(AppendEscaped(append(dst, '"'), content), '"')
+}
+
+// AppendEscaped is AppendQuoted without the quotes.
+func AppendEscaped(dst []byte, content string) []byte {
+	const hex = "0123456789abcdef"
+	copied := 0
+	for i := 0; i < len(content); {
+		if i+8 <= len(content) {
+			found := special(load8(content, i))
+			if found == 0 {
+				i += 8
+				continue
+			}
+			i += bits.TrailingZeros64(found) >> 3
+		}
+		c := content[i]
+		i++
+		if c >= ' ' && c != '"' && c != '\\' {
+			continue
+		}
+		dst = append(dst, content[copied:i-1]...)
+		copied = i
+		if short := strings.IndexByte("\"\\\n\r\t\b\f", c); short >= 0 {
+			dst = append(dst, '\\', `"\nrtbf`[short])
+		} else {
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		}
+	}
+	return append(dst, content[copied:]...)
+}
+
+// View returns b as a string without copying it. The string is good only for as long as b is unchanged.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// oneLine returns part of the scanned text without line breaks between its tokens.
+func (s *scanner) oneLine(part string) string {
+	if s.multiline && strings.ContainsAny(part, "\r\n") {
+		return View(pretty.UglyInPlace([]byte(part)))
+	}
+	return part
+}
