@@ -1,0 +1,113 @@
+package timelib
+
+import (
+	"errors"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// A Match is a timestamp that was recognised without a format.
+type Match struct {
+	Time time.Time
+	// Start and End are the byte offsets of the timestamp in the text.
+	Start, End int
+	// Unit is the unit of an epoch number, and UnitAuto for a written date.
+	Unit Unit
+	// Order is how a date such as 05/03/2024 was read. It is OrderAuto for
+	// layouts that leave no doubt.
+	Order DateOrder
+	// OrderGuessed is set if the defaults gave no order, and another order
+	// would have given another valid date.
+	OrderGuessed bool
+	// ZoneAssumed and YearAssumed are set for what came from the defaults.
+	ZoneAssumed, YearAssumed bool
+
+	// whole records the kind of scan, so that AppendLayout can repeat it.
+	whole bool
+}
+
+// Find returns the first timestamp in text, with its fraction and zone.
+//
+// A date with a time beats a date alone, which needs a four-digit year. A bare
+// number counts if it is a 10-, 13-, 16- or 19-digit epoch between 2001 and a
+// year from now that is not labelled as something else; it beats a later
+// written date only if it opens the text or follows a key such as "ts".
+//
+// If the timestamp gives [ErrDateOrder] or [ErrAmbiguousZone], Find does not
+// settle for a later one. It takes time linear in the length of text.
+func Find(text string, d *Defaults) (Match, error) {
+	s := scanner{text: text, order: d.order()}
+	var fallback Match
+	fallbackErr, fallbackIsDate := ErrNoMatch, false
+	for i := nextDigit(text, 0); i < len(text); i = nextDigit(text, i) {
+		end := skipDigits(text, i+1)
+		if isEpochLength(end - i) {
+			switch m, standing := findEpoch(text, i, end, d); {
+			case standing == certain:
+				return m, nil
+			case standing == possible && errors.Is(fallbackErr, ErrNoMatch):
+				fallback, fallbackErr = m, nil
+			}
+		} else if s.timestamp(i, end) {
+			switch m, err := s.match(d); {
+			case err != nil && errors.Is(err, ErrNoMatch): // An impossible date.
+			case s.hasClock:
+				return m, err
+			case !fallbackIsDate:
+				fallback, fallbackErr, fallbackIsDate = m, err, true
+			}
+			end = s.end
+		}
+		i = end
+	}
+	return fallback, fallbackErr
+}
+
+// nextDigit returns the position of the first digit from i on, or len(text).
+func nextDigit(text string, i int) int {
+	for i < len(text) && !isDigit(text[i]) {
+		i++
+	}
+	return i
+}
+
+// The day counts that spreadsheets give to 1970-01-01 and 2099-12-31.
+const firstSpreadsheetDay, lastSpreadsheetDay = 25569, 73050
+
+// Parse reads a value that is wholly a timestamp, apart from white space
+// around it: any layout that [Find] knows, or an epoch in [UnitAuto].
+//
+// Two kinds of number are not epochs: 8, 12 or 14 digits that spell a date in
+// 1970–2099 are that date, and 25569 to 73050 gives [ErrSpreadsheetSerial].
+func Parse(text string, d *Defaults) (Match, error) {
+	start, text := trim(text)
+	first := nextDigit(text, start)
+	end := skipDigits(text, first)
+
+	err := ErrNoMatch
+	if s := (scanner{text: text, order: d.order(), whole: true}); s.timestamp(first, end) && s.start == start && s.isAtEnd() {
+		var m Match
+		if m, err = s.match(d); err == nil {
+			return m, nil
+		}
+	}
+
+	t, unit, epochErr := ParseEpoch(text[start:], UnitAuto)
+	switch {
+	case epochErr != nil:
+		return Match{}, err
+	case unit == Seconds && t.Unix() >= firstSpreadsheetDay && t.Unix() <= lastSpreadsheetDay:
+		return Match{}, ErrSpreadsheetSerial
+	}
+	return Match{Time: t, Start: start, End: len(text), Unit: unit}, nil
+}
+
+// trim drops the white space at the end of text, and finds where it ends at
+// the start, so that offsets still hold.
+func trim(text string) (start int, trimmed string) {
+	if !isAlnum(byteAt(text, len(text)-1)) {
+		text = strings.TrimRightFunc(text, unicode.IsSpace)
+	}
+	return skipSpace(text, 0), text
+}

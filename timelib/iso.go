@@ -1,0 +1,146 @@
+package timelib
+
+import (
+	"strings"
+	"time"
+)
+
+// AppendISO appends t as JavaScript's toISOString writes it: in UTC, rounded
+// down to the millisecond, with a sign and six digits for a year outside 0–9999.
+func AppendISO(dst []byte, t time.Time) []byte {
+	t = t.UTC()
+	year, month, day := t.Date()
+	hour, minute, second := t.Clock()
+	millis := t.Nanosecond() / 1e6
+	switch {
+	case year < 0:
+		dst = appendPadded(dst, year, 6)
+	case year > 9999:
+		dst = appendPadded(append(dst, '+'), year, 6)
+	default:
+		dst = appendTwoDigits(appendTwoDigits(dst, year/100), year%100)
+	}
+	const template = "-00-00T00:00:00.000Z"
+	dst = append(dst, template...)
+	rest := dst[len(dst)-len(template):]
+	put := func(at, n int) { copy(rest[at:at+2], digitPairs[2*n:2*n+2]) }
+	put(1, int(month))
+	put(4, day)
+	put(7, hour)
+	put(10, minute)
+	put(13, second)
+	put(16, millis/10)
+	rest[18] = digitPairs[2*(millis%10)+1]
+	return dst
+}
+
+// ParseISO reads ISO 8601 and nothing else: a calendar, ordinal or week date,
+// basic or extended, then optionally T, a time and an offset. A zone name may
+// follow in brackets, as in RFC 9557; it is used if there is no offset.
+func ParseISO(text string, d *Defaults) (time.Time, error) {
+	var r reading
+	if open := strings.IndexByte(text, '['); open >= 0 && strings.HasSuffix(text, "]") {
+		zone, err := LoadZone(text[open+1 : len(text)-1])
+		if err != nil {
+			return time.Time{}, ErrNoMatch
+		}
+		r.location, text = zone, text[:open]
+	}
+	date, clock := text, ""
+	if i := strings.IndexAny(text, "Tt"); i >= 0 {
+		date, clock = text[:i], text[i+1:]
+		if !r.readISOClock(clock) {
+			return time.Time{}, ErrNoMatch
+		}
+	}
+	if !r.readISODate(date, clock == "") {
+		return time.Time{}, ErrNoMatch
+	}
+	return r.instant(d)
+}
+
+func (r *reading) readISODate(text string, alone bool) bool {
+	number := func(from, digits int) int {
+		value, _ := readNumber(text, from, digits)
+		return value
+	}
+	week := func(weekAt, weekdayAt int) bool {
+		date, ok := isoWeekDate(r.year, number(weekAt, 2), number(weekdayAt, 1))
+		r.setDate(date)
+		return ok
+	}
+	r.year = number(0, 4)
+	switch {
+	case fitsPicture(text, "9999-99-99"):
+		r.month, r.day = number(5, 2), number(8, 2)
+	case fitsPicture(text, "99999999"):
+		r.month, r.day = number(4, 2), number(6, 2)
+	case fitsPicture(text, "9999-999"), fitsPicture(text, "9999999"):
+		r.ordinal, r.day = true, number(len(text)-3, 3)
+	case fitsPicture(text, "9999-W99-9"):
+		return week(6, 9)
+	case fitsPicture(text, "9999W999"):
+		return week(5, 7)
+	case fitsPicture(text, "9999-99") && alone:
+		r.month, r.day = number(5, 2), 1
+	default:
+		return false
+	}
+	return true
+}
+
+// fitsPicture reports whether text equals picture, in which 9 is any digit.
+func fitsPicture(text, picture string) bool {
+	if len(text) != len(picture) {
+		return false
+	}
+	for i := range len(picture) {
+		if text[i] != picture[i] && (picture[i] != '9' || !isDigit(text[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reading) readISOClock(text string) bool {
+	var parts [3]int
+	count, i := 0, 0
+	extended := byteAt(text, 2) == ':'
+	for ; count < len(parts); count++ {
+		at := i
+		if count > 0 && extended {
+			if byteAt(text, i) != ':' {
+				break
+			}
+			at++
+		}
+		value, ok := twoDigits(text, at)
+		if !ok {
+			break
+		}
+		parts[count], i = value, at+2
+	}
+	if count == 0 {
+		return false
+	}
+	r.hour, r.minute, r.second = parts[0], parts[1], parts[2]
+
+	if c := byteAt(text, i); (c == '.' || c == ',') && isDigit(byteAt(text, i+1)) {
+		// The fraction belongs to the last part, which may be the hour.
+		billionths, _ := readFraction(text, i+1, nanoDigits)
+		extra := time.Duration(billionths) * [...]time.Duration{secondsPerHour, secondsPerMinute, 1}[count-1]
+		r.minute += int(extra / time.Minute)
+		r.second += int(extra % time.Minute / time.Second)
+		r.nanos = int(extra % time.Second)
+		i = skipDigits(text, i+1)
+	}
+
+	if toLower(byteAt(text, i)) == 'z' {
+		r.setOffset(0)
+		i++
+	} else if offset, end := readOffset(text, i); end > i && isDigit(byteAt(text, i+2)) {
+		r.setOffset(offset)
+		i = end
+	}
+	return i == len(text)
+}

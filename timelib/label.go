@@ -1,0 +1,106 @@
+package timelib
+
+import "bytes"
+
+// A label is what the key or word before a number says that it is.
+type label uint8
+
+const (
+	noLabel    label = iota
+	timeLabel        // ts=, "created_at":, EdgeStartTimestamp
+	otherLabel       // order_id=, size:, version
+)
+
+const (
+	maxLabelGapBytes  = 6 // enough for `\" : \"`
+	maxLabelWords     = 4
+	maxLabelWordBytes = 24
+)
+
+// labelBefore classifies the key that leads up to i. The last of its words
+// that means something decides: time_id is an id, and order_time a time.
+func labelBefore(text string, i int) label {
+	end := skipLabelGap(text, i)
+	for range maxLabelWords {
+		start := labelWordStart(text, end)
+		if start == end {
+			break
+		}
+		var buffer [maxLabelWordBytes]byte
+		word := lowerInto(buffer[:], text[start:end])
+		if l := classify(word); l != noLabel {
+			return l
+		}
+		switch before := byteAt(text, start-1); {
+		case before == '_' || before == '.' || before == '-':
+			end = start - 1
+		case before == ' ' && isFiller(word):
+			end = skipLabelGap(text, start)
+		default:
+			end = start
+		}
+	}
+	return noLabel
+}
+
+func skipLabelGap(text string, i int) int {
+	for range maxLabelGapBytes {
+		switch byteAt(text, i-1) {
+		case ' ', '=', ':', '"', '\'', '\\', '(', '[', '>', '#':
+			i--
+		default:
+			return i
+		}
+	}
+	return i
+}
+
+// labelWordStart finds the start of the word that ends at end. A capital opens
+// a word, as in camelCase, and a run of capitals is one.
+func labelWordStart(text string, end int) int {
+	start, limit := end, end-maxLabelWordBytes
+	if isUpper(byteAt(text, end-1)) {
+		for start > limit && isUpper(byteAt(text, start-1)) {
+			start--
+		}
+		return start
+	}
+	for start > limit && isLower(byteAt(text, start-1)) {
+		start--
+	}
+	if start > limit && isUpper(byteAt(text, start-1)) {
+		start--
+	}
+	return start
+}
+
+func isFiller(word []byte) bool {
+	return string(word) == "is" || string(word) == "was" || string(word) == "of"
+}
+
+func classify(word []byte) label {
+	switch string(word) {
+	case "ts", "t", "time", "timestamp", "at", "date", "datetime", "dt", "epoch", "when", "since", "until", "now", "clock",
+		"created", "updated", "modified", "started", "ended", "start", "end", "expires", "expiry",
+		"exp", "iat", "nbf", "rt", "audit", "unix", "millis":
+		return timeLabel
+	case "id", "ids", "key", "serial", "sn", "seq", "sequence", "number", "num", "no", "nr", "ref", "reference", "code",
+		"order", "invoice", "account", "acct", "customer", "ticket", "tracking", "session", "transaction", "txn",
+		"inode", "ino", "block", "sector", "offset", "lsn", "address", "addr", "handle", "seed", "nonce", "token",
+		"hash", "crc", "checksum", "ean", "upc", "isbn", "sku", "imei", "card", "pin",
+		"size", "bytes", "len", "length", "count", "total", "limit", "quota", "capacity", "memory", "mem", "rss", "heap",
+		"free", "used", "amount", "balance", "duration", "elapsed", "latency", "timeout", "uptime", "runtime", "took",
+		"phone", "telephone", "tel", "fax", "mobile", "msisdn", "call", "caller", "dial", "dialled", "dialed",
+		"version", "ver", "v", "build", "release", "rev", "revision", "firmware":
+		return otherLabel
+	}
+	for _, suffix := range [...]string{"id", "size", "bytes", "count"} {
+		if bytes.HasSuffix(word, []byte(suffix)) {
+			return otherLabel
+		}
+	}
+	if bytes.HasSuffix(word, []byte("time")) || bytes.HasSuffix(word, []byte("stamp")) || bytes.HasPrefix(word, []byte("time")) {
+		return timeLabel
+	}
+	return noLabel
+}

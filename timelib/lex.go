@@ -1,0 +1,244 @@
+package timelib
+
+import (
+	"strings"
+	"time"
+)
+
+// This file holds the pieces of text that every parser reads. A function that
+// takes a position returns the end of what it read, which is that same
+// position if nothing fits.
+
+// byteAt returns text[i], or 0 outside the text.
+func byteAt(text string, i int) byte {
+	if uint(i) < uint(len(text)) { //nolint:gosec // A negative i wraps, and fails the test.
+		return text[i]
+	}
+	return 0
+}
+
+func isDigit(c byte) bool  { return c-'0' <= 9 }
+func isUpper(c byte) bool  { return c-'A' < 26 }
+func isLower(c byte) bool  { return c-'a' < 26 }
+func isLetter(c byte) bool { return isLower(toLower(c)) }
+func isAlnum(c byte) bool  { return isDigit(c) || isLetter(c) }
+func isSign(c byte) bool   { return c == '+' || c == '-' }
+func isSpace(c byte) bool  { return c == ' ' || c-'\t' <= '\r'-'\t' }
+
+// toLower lowers a letter. It changes other bytes too, but never to a letter.
+func toLower(c byte) byte { return c | 0x20 }
+
+// lowerInto returns a word in lower case, or nothing if it overflows buffer.
+func lowerInto(buffer []byte, word string) []byte {
+	if len(word) > len(buffer) {
+		return nil
+	}
+	for i := range len(word) {
+		buffer[i] = toLower(word[i])
+	}
+	return buffer[:len(word)]
+}
+
+func skipDigits(text string, i int) int {
+	for isDigit(byteAt(text, i)) {
+		i++
+	}
+	return i
+}
+
+func skipLetters(text string, i int) int {
+	for isLetter(byteAt(text, i)) {
+		i++
+	}
+	return i
+}
+
+// skipSpace passes white space, including the no-break spaces that Java and
+// browsers put before AM and PM.
+func skipSpace(text string, i int) int {
+	for {
+		switch c := byteAt(text, i); {
+		case isSpace(c):
+			i++
+		case c == 0xC2 && byteAt(text, i+1) == 0xA0:
+			i += 2
+		case c == 0xE2 && byteAt(text, i+1) == 0x80 && byteAt(text, i+2) == 0xAF:
+			i += 3
+		default:
+			return i
+		}
+	}
+}
+
+// readNumber reads up to maxDigits digits.
+func readNumber(text string, i, maxDigits int) (value, end int) {
+	for end = i; end-i < maxDigits; end++ {
+		digit := byteAt(text, end) - '0'
+		if digit > 9 {
+			break
+		}
+		value = value*10 + int(digit)
+	}
+	return value, end
+}
+
+// twoDigits reads exactly two digits.
+func twoDigits(text string, i int) (value int, ok bool) {
+	tens, ones := byteAt(text, i)-'0', byteAt(text, i+1)-'0'
+	return int(tens)*10 + int(ones), tens <= 9 && ones <= 9
+}
+
+const nanoDigits = 9
+
+var powersOfTen = [...]int{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9}
+
+// readFraction reads up to maxDigits (at most 9) decimal places of a second.
+func readFraction(text string, i, maxDigits int) (nanos, end int) {
+	value, end := readNumber(text, i, maxDigits)
+	return value * powersOfTen[nanoDigits-(end-i)], end
+}
+
+// readOffset reads +1, +01, +0130, +1:30 or +01:30, the last with or without
+// seconds, or +013000.
+func readOffset(text string, i int) (seconds, end int) {
+	if !isSign(byteAt(text, i)) {
+		return 0, i
+	}
+	hours, end := readNumber(text, i+1, 2)
+	if end == i+1 || hours > 23 {
+		return 0, i
+	}
+	seconds = hours * secondsPerHour
+	colon := 0
+	if byteAt(text, end) == ':' {
+		colon = 1
+	}
+	for scale := secondsPerMinute; scale > 0; scale /= 60 {
+		if (byteAt(text, end) == ':') != (colon == 1) {
+			break
+		}
+		part, ok := twoDigits(text, end+colon)
+		if !ok {
+			break
+		}
+		if part > 59 {
+			return 0, i
+		}
+		seconds, end = seconds+part*scale, end+colon+2
+	}
+	if text[i] == '-' {
+		seconds = -seconds
+	}
+	return seconds, end
+}
+
+// readZoneName reads an IANA name that has an area, such as Europe/Berlin.
+func readZoneName(text string, i int) (zone *time.Location, end int) {
+	end = skipLetters(text, i)
+	if byteAt(text, end) != '/' {
+		return nil, i
+	}
+	// Checking the area keeps file paths away from the loader.
+	switch text[i:end] {
+	case "Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Brazil",
+		"Canada", "Chile", "Etc", "Europe", "Indian", "Mexico", "Pacific", "US":
+	default:
+		return nil, i
+	}
+	for c := text[end]; end-i < maxZoneNameBytes && (isAlnum(c) || isSign(c) || c == '/' || c == '_'); c = byteAt(text, end) {
+		end++
+	}
+	zone, err := LoadZone(text[i:end])
+	if err != nil {
+		return nil, i
+	}
+	return zone, end
+}
+
+// readMeridiem reads AM, pm, p.m. and their Chinese, Japanese and Korean forms.
+func readMeridiem(text string, i int) (pm bool, end int) {
+	first := toLower(byteAt(text, i))
+	switch {
+	case first >= 0x80:
+		switch end = min(i+len("上午"), len(text)); text[i:end] {
+		case "上午", "午前", "오전":
+			return false, end
+		case "下午", "午後", "오후":
+			return true, end
+		}
+	case first != 'a' && first != 'p':
+		return false, i
+	case toLower(byteAt(text, i+1)) == 'm':
+		return first == 'p', i + 2
+	case hasPrefixFold(text[i+1:], ".m."):
+		return first == 'p', i + 4
+	}
+	return false, i
+}
+
+const shortNameBytes = 3
+
+// readMonth reads an English month name, in full or short, in any case.
+func readMonth(text string, i int) (month, end int) {
+	var buffer [shortNameBytes]byte
+	switch string(lowerInto(buffer[:], text[i:min(i+shortNameBytes, len(text))])) {
+	case "jan":
+		month = 1
+	case "feb":
+		month = 2
+	case "mar":
+		month = 3
+	case "apr":
+		month = 4
+	case "may":
+		month = 5
+	case "jun":
+		month = 6
+	case "jul":
+		month = 7
+	case "aug":
+		month = 8
+	case "sep":
+		month = 9
+	case "oct":
+		month = 10
+	case "nov":
+		month = 11
+	case "dec":
+		month = 12
+	default:
+		return 0, i
+	}
+	return month, nameEnd(text, i, time.Month(month).String())
+}
+
+// readWeekday reads an English day name, in full or short, in any case.
+func readWeekday(text string, i int) (day time.Weekday, end int) {
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if name := day.String(); hasPrefixFold(text[i:], name[:shortNameBytes]) {
+			return day, nameEnd(text, i, name)
+		}
+	}
+	return 0, i
+}
+
+// nameEnd finds the end of a name whose first three letters are at i.
+func nameEnd(text string, i int, name string) int {
+	if !isLetter(byteAt(text, i+shortNameBytes)) {
+		return i + shortNameBytes
+	}
+	if hasPrefixFold(text[i:], name) {
+		return i + len(name)
+	}
+	for _, short := range [...]string{"Sept", "Tues", "Thurs", "Thur"} {
+		if hasPrefixFold(text[i:], short) && !isLetter(byteAt(text, i+len(short))) {
+			return i + len(short)
+		}
+	}
+	return i + shortNameBytes
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && toLower(text[0]) == toLower(prefix[0]) &&
+		strings.EqualFold(text[:len(prefix)], prefix)
+}

@@ -1,0 +1,174 @@
+package timelib
+
+import (
+	"slices"
+	"strings"
+)
+
+// A parser is a format compiled for reading.
+type parser struct {
+	steps  []step
+	fields fieldSet // those that the steps fill in
+	// literalUTC is set if the format spells out its zone, as in %FT%TZ.
+	literalUTC bool
+}
+
+// A field is a number that a format can give.
+type field uint8
+
+const (
+	fieldYear field = iota
+	fieldMonth
+	fieldDay
+	fieldHour
+	fieldMinute
+	fieldSecond
+	fieldShortYear
+	fieldCentury
+	fieldYearDay
+	fieldHour12
+	fieldMeridiem // 1 for PM
+	fieldWeekday  // from Sunday, which is 0 or 7
+	fieldSundayWeek
+	fieldMondayWeek
+	fieldISOWeek
+	fieldISOYear
+	fieldShortISOYear
+	fieldEpoch // only marks the format: the value is too wide for a field
+	fieldCount
+)
+
+type fieldSet uint32
+
+func (s fieldSet) has(f field) bool { return s&(1<<f) != 0 }
+
+type stepKind uint8
+
+const (
+	stepNumber stepKind = iota
+	stepLiteral
+	stepSpace
+	stepMonth
+	stepWeekday
+	stepMeridiem
+	stepFraction
+	stepPointFraction
+	stepZone
+	stepEpoch
+)
+
+// A step reads one piece of the text.
+type step struct {
+	kind  stepKind
+	field field
+	// then is a byte that must follow the piece, or 0. Most separators are
+	// read this way, which halves the number of steps.
+	then byte
+	// minDigits and maxDigits bound a number or a fraction.
+	minDigits, maxDigits int
+	// spareDigits are left by an epoch for a fraction that follows directly.
+	spareDigits int
+	unit        Unit
+	// beforeOffset keeps an abbreviation from taking the offset of GMT+0100.
+	beforeOffset bool
+	literal      string
+}
+
+func newParser(tokens []token) parser {
+	var p parser
+	for i, t := range tokens {
+		if t.verb == 0 {
+			p.literalUTC = p.literalUTC || namesUTC(t.literal, p.fields)
+			p.addLiteral(t.literal)
+			continue
+		}
+		var next token
+		if i+1 < len(tokens) {
+			next = tokens[i+1]
+		}
+		s := newStep(t, next)
+		if s.kind != stepFraction && s.kind != stepPointFraction && s.kind != stepZone {
+			p.fields |= 1 << s.field
+		}
+		p.steps = append(p.steps, s)
+	}
+	return p
+}
+
+// namesUTC reports whether literal text after the time of day opens with Z, UTC or GMT.
+func namesUTC(literal string, before fieldSet) bool {
+	start := skipSpace(literal, 0)
+	word := literal[start:skipLetters(literal, start)]
+	return (before.has(fieldHour) || before.has(fieldHour12)) && slices.Contains([]string{"Z", "UTC", "GMT"}, word)
+}
+
+func (p *parser) addLiteral(text string) {
+	for text != "" {
+		var last *step
+		if len(p.steps) > 0 {
+			last = &p.steps[len(p.steps)-1]
+		}
+		size := skipSpace(text, 0)
+		switch {
+		case size > 0:
+			if last == nil || last.kind != stepSpace || last.then != 0 {
+				p.steps = append(p.steps, step{kind: stepSpace})
+			}
+		case last != nil && last.then == 0 && text[0] != 0:
+			last.then, size = text[0], 1
+		default:
+			for size < len(text) && skipSpace(text, size) == size {
+				size++
+			}
+			p.steps = append(p.steps, step{kind: stepLiteral, literal: text[:size]})
+		}
+		text = text[size:]
+	}
+}
+
+func newStep(t, next token) step {
+	switch t.verb {
+	case 'a', 'A':
+		return step{kind: stepWeekday, field: fieldWeekday}
+	case 'b', 'B':
+		return step{kind: stepMonth, field: fieldMonth}
+	case 'p':
+		return step{kind: stepMeridiem, field: fieldMeridiem}
+	case 'z', 'Z':
+		return step{kind: stepZone, beforeOffset: next.verb == 'z' || next.verb == 'Z'}
+	case 'L', 'f', 'N':
+		if strings.IndexByte(numericVerbs+"LfN", next.verb) >= 0 {
+			return step{kind: stepFraction, maxDigits: t.places()}
+		}
+		return step{kind: stepFraction, maxDigits: nanoDigits}
+	case verbFraction:
+		return step{kind: stepPointFraction, minDigits: 1}
+	case verbOptionalFraction:
+		return step{kind: stepPointFraction}
+	case 's', 'Q':
+		s := step{kind: stepEpoch, field: fieldEpoch, unit: Seconds}
+		if t.verb == 'Q' {
+			s.unit = Milliseconds
+		} else if strings.IndexByte("LfN", next.verb) >= 0 {
+			s.spareDigits = next.places()
+		}
+		return s
+	case verbFourDigitYear:
+		return step{field: fieldYear, minDigits: 4, maxDigits: 4}
+	}
+	number := numberTokens[t.verb]
+	return step{field: number.field, minDigits: 1, maxDigits: int(number.digits)}
+}
+
+var numberTokens = [...]struct {
+	field  field
+	digits uint8
+}{
+	'Y': {fieldYear, 4}, 'y': {fieldShortYear, 2}, 'C': {fieldCentury, 2},
+	'm': {fieldMonth, 2}, 'd': {fieldDay, 2}, 'e': {fieldDay, 2}, 'j': {fieldYearDay, 3},
+	'H': {fieldHour, 2}, 'k': {fieldHour, 2}, 'I': {fieldHour12, 2}, 'l': {fieldHour12, 2},
+	'M': {fieldMinute, 2}, 'S': {fieldSecond, 2},
+	'u': {fieldWeekday, 1}, 'w': {fieldWeekday, 1},
+	'U': {fieldSundayWeek, 2}, 'W': {fieldMondayWeek, 2}, 'V': {fieldISOWeek, 2},
+	'G': {fieldISOYear, 4}, 'g': {fieldShortISOYear, 2},
+}

@@ -1,0 +1,99 @@
+package timelib
+
+import "strings"
+
+// A standing says how sure it is that a bare number is an epoch.
+type standing uint8
+
+const (
+	ruledOut standing = iota
+	possible          // counts if the text has no written date
+	certain           // counts like a written date with a time
+)
+
+func isEpochLength(digits int) bool {
+	return digits == 10 || digits == 13 || digits == 16 || digits == 19
+}
+
+// findEpoch judges the number whose integer digits are text[i:end].
+func findEpoch(text string, i, end int, d *Defaults) (Match, standing) {
+	// Epochs of these lengths open with a 1 from September 2001, and with a 2 from 2033.
+	if text[i] == '0' || text[i] > '4' {
+		return Match{}, ruledOut
+	}
+	n := decimal{head: text[i:end], point: end - i}
+	if byteAt(text, end) == '.' && isDigit(byteAt(text, end+1)) {
+		n.tail = text[end+1 : skipDigits(text, end+1)]
+		end += 1 + len(n.tail)
+	}
+	if runsOn(text, end) {
+		return Match{}, ruledOut
+	}
+	t, unit, err := n.epoch(UnitAuto)
+	if err != nil || !d.withinNextYear(t) {
+		return Match{}, ruledOut
+	}
+	return Match{Time: t, Start: i, End: end, Unit: unit}, epochStanding(text, i, end)
+}
+
+// runsOn reports whether a number that ends at i is only the start of something.
+func runsOn(text string, i int) bool {
+	switch c := byteAt(text, i); c {
+	case '_', '@', '%':
+		return true
+	case '-', '.', '/':
+		return isAlnum(byteAt(text, i+1))
+	default:
+		return isAlnum(c)
+	}
+}
+
+func epochStanding(text string, i, end int) standing {
+	before := byteAt(text, i-1)
+	switch {
+	case isCountedThing(text, end):
+		return ruledOut
+	case opensText(text, i):
+		// tcsh writes #+1709634030; with any other plus it is a phone number.
+		if before == '+' && byteAt(text, i-2) != '#' {
+			return ruledOut
+		}
+		return certain
+	case isAlnum(before) && !(&scanner{text: text}).isAfterEscape(i), strings.IndexByte("_-+./\\#$", before) >= 0:
+		return ruledOut
+	}
+	switch labelBefore(text, i) {
+	case timeLabel:
+		return certain
+	case otherLabel:
+		return ruledOut
+	default:
+		return possible
+	}
+}
+
+// opensText reports whether only punctuation and white space come before i.
+func opensText(text string, i int) bool {
+	for i > 0 && !isAlnum(text[i-1]) {
+		i--
+	}
+	return i == 0
+}
+
+// isCountedThing reports whether the word after i makes the number a quantity.
+func isCountedThing(text string, i int) bool {
+	if byteAt(text, i) != ' ' {
+		return false
+	}
+	end := skipLetters(text, i+1)
+	if c := byteAt(text, end); c == '=' || c == '_' || c == ':' {
+		return false // The next key.
+	}
+	var buffer [8]byte
+	switch string(lowerInto(buffer[:], text[i+1:end])) {
+	case "bytes", "byte", "octets", "bits", "kb", "kib", "mb", "mib", "gb", "gib", "bps", "hz",
+		"rows", "records", "items", "packets", "blocks", "sectors", "ops", "cycles":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+package timelib
+
+// numericDate reads the dates whose order is in doubt: 05/03/2024, 05.03.24
+// and 03-05.
+func (s *scanner) numericDate(i, firstEnd int) bool {
+	separator := s.at(firstEnd)
+	if s.continuesNumber(i, separator) || s.continuesNumber(i, '.') || !s.isWordStart(i) {
+		return false
+	}
+	second, secondDigits := s.number(firstEnd + 1)
+	if secondDigits == 0 || secondDigits > 2 {
+		return false
+	}
+	secondEnd := firstEnd + 1 + secondDigits
+	n := dateNumbers{second: second}
+	if s.at(secondEnd) == separator {
+		n.third, n.thirdDigits = s.number(secondEnd + 1)
+	}
+	padded := secondEnd-i == len("05.03")
+	end := secondEnd + 1 + n.thirdDigits
+
+	kind := needsContext
+	switch {
+	case n.thirdDigits == 4:
+		if separator != '.' || padded {
+			kind = standsAlone
+		}
+	case separator == ':':
+		return false
+	case n.thirdDigits == 2:
+		if s.at(end) == separator && separator != '-' && isDigit(s.at(end+1)) {
+			return false // An IPv4 address, or a row of figures.
+		}
+	case n.thirdDigits == 0 && (padded || separator == '/') && (s.at(secondEnd) == ' ' || s.at(secondEnd) == '-'):
+		kind, end = needsSeconds, secondEnd
+	default:
+		return false
+	}
+	s.begin(kind, separator, i, end)
+	n.first, _ = s.number(i)
+	s.settleOrder(n)
+
+	verbs := n.verbs(s.readOrder)
+	s.note(verbs[0], i, firstEnd)
+	s.note(verbs[1], firstEnd+1, secondEnd)
+	s.note(verbs[2], secondEnd+1, end)
+	return true
+}
+
+// settleOrder picks the order from the defaults or the punctuation, never from
+// the numbers, so that it cannot flip from one value to the next.
+func (s *scanner) settleOrder(n dateNumbers) {
+	order := s.order
+	given := n.allows(order)
+	if !given {
+		order = s.customaryOrder(n)
+	}
+	s.readOrder, s.yearless = order, n.thirdDigits == 0
+	s.year, s.month, s.day = n.date(order)
+
+	valid := dateExists(s.year, s.month, s.day)
+	if valid && given {
+		return
+	}
+	for other := MonthFirst; other <= YearFirst; other++ {
+		if other == order || !n.allows(other) {
+			continue
+		}
+		year, month, day := n.date(other)
+		if dateExists(year, month, day) && (year != s.year || month != s.month || day != s.day) {
+			s.orderGuessed, s.wrongOrder = valid, !valid
+			return
+		}
+	}
+}
+
+func (s *scanner) customaryOrder(n dateNumbers) DateOrder {
+	// 03-05-24,10:20:30.123 is OneDrive's layout, which is American.
+	oneDrive := s.separator == '-' && n.thirdDigits == 2 && s.at(s.end) == ',' &&
+		s.at(s.end+3) == ':' && s.at(s.end+9) == '.'
+	if s.separator == '/' || s.separator == ':' || n.thirdDigits == 0 || oneDrive {
+		return MonthFirst
+	}
+	return DayFirst
+}
+
+// dateNumbers are the parts of a numeric date as they are written.
+type dateNumbers struct {
+	first, second, third int
+	thirdDigits          int // 0 if there is no third part
+}
+
+func (n dateNumbers) allows(order DateOrder) bool {
+	return order == MonthFirst || order == DayFirst || order == YearFirst && n.thirdDigits == 2
+}
+
+func (n dateNumbers) date(order DateOrder) (year, month, day int) {
+	switch n.thirdDigits {
+	case 0:
+		year = leapYear
+	case 2:
+		year = fullYear(n.third)
+	default:
+		year = n.third
+	}
+	switch order {
+	case YearFirst:
+		return fullYear(n.first), n.second, n.third
+	case DayFirst:
+		return year, n.second, n.first
+	default:
+		return year, n.first, n.second
+	}
+}
+
+func (n dateNumbers) verbs(order DateOrder) [3]string {
+	switch order {
+	case YearFirst:
+		return [3]string{"%y", "%m", "%d"}
+	case DayFirst:
+		return [3]string{"%d", "%m", yearVerb(n.thirdDigits)}
+	default:
+		return [3]string{"%m", "%d", yearVerb(n.thirdDigits)}
+	}
+}
+
+func yearVerb(digits int) string {
+	if digits == 2 {
+		return "%y"
+	}
+	return "%Y"
+}

@@ -1,0 +1,177 @@
+package timelib
+
+import "strings"
+
+// zone extends the candidate over its zone, if one follows.
+func (s *scanner) zone() {
+	i := s.end
+	for limit := i + 2; i < limit && s.at(i) == ' '; {
+		i++
+	}
+	switch c := s.at(i); {
+	case c == 'Z' && i == s.end && (s.iso || !isLetter(s.at(i+1))):
+		s.takeOffset(0, i, i+1)
+		s.zoneRemarks()
+	case isSign(c):
+		if offset, end := readOffset(s.text, i); end > i && s.isOffset(i, end, offset) {
+			s.takeOffset(offset, i, end)
+			s.zoneRemarks()
+		}
+	case isLetter(c):
+		if s.namedZone(i) {
+			s.zoneRemarks()
+		}
+	case c == '(' || c == '[':
+		s.bracketedZone(i)
+	}
+}
+
+func (s *scanner) takeOffset(seconds, start, end int) {
+	s.setOffset(seconds)
+	s.end = end
+	s.note("%z", start, end)
+}
+
+// isOffset tells an offset, text[i:end], from a signed number or the second
+// half of a range of times.
+func (s *scanner) isOffset(i, end, seconds int) bool {
+	size, attached, negative := end-i, i == s.end, s.text[i] == '-'
+	next := s.at(end)
+	switch {
+	case isDigit(next):
+		return false
+	case !s.hasClock:
+		return size >= len("+0100")
+	case s.whole || attached && s.iso && size >= len("+01:00") && s.at(i+3) == ':':
+		return true
+	case isLetter(next) || next == '.' && isDigit(s.at(end+1)) || !isRealOffset(seconds):
+		return false
+	case size == len("+1"), size > len("+01:00") && (negative || s.at(i+3) != ':'):
+		return false
+	case size == len("+01"):
+		// -03 is how PostgreSQL names a zone, but -12 is likelier a number.
+		return (s.at(i+1) == '0' || attached && (s.iso || !negative)) && (next != '-' || !isDigit(s.at(end+1)))
+	}
+	return s.hasSeconds || s.iso || !negative || s.at(end-3) != ':' // 10:00-11:30
+}
+
+// isRealOffset reports whether some zone of today could have the offset.
+func isRealOffset(seconds int) bool {
+	const quarterHour = 15 * secondsPerMinute
+	return seconds%quarterHour == 0 && seconds >= -12*secondsPerHour && seconds <= 14*secondsPerHour
+}
+
+// namedZone reads CET, GMT+0100 and Europe/Berlin.
+func (s *scanner) namedZone(i int) bool {
+	end := skipLetters(s.text, i)
+	if s.at(end) == '/' {
+		zone, nameEnd := readZoneName(s.text, i)
+		if zone == nil {
+			return false
+		}
+		s.location, s.end = zone, nameEnd
+		s.note("%Z", i, nameEnd)
+		return true
+	}
+	name := s.text[i:end]
+	if !s.isAbbreviation(name) {
+		return false
+	}
+	offsetAt := end
+	if s.at(end) == ' ' {
+		offsetAt++
+	}
+	offset, offsetEnd := readOffset(s.text, offsetAt)
+	// PST-08 and GMT+1 have an offset; the host EST-1 and "UTC -5 dB" do not.
+	spelledOut := offsetEnd-offsetAt >= len("+0100") || offsetAt == end && (isUniversal(name) || s.at(offsetAt+1) == '0')
+	switch {
+	case offsetEnd > offsetAt && !isAlnum(s.at(offsetEnd)) && (s.whole || spelledOut && isRealOffset(offset)):
+		s.takeOffset(offset, offsetAt, offsetEnd)
+	case name == "Z" && s.at(end) == ':' && s.at(end+1) == '\\':
+		return false
+	case s.isWordEnd(end) || isUniversal(name) && !isAlnum(s.at(end)):
+		s.abbreviation, s.end = name, end
+	default:
+		return false
+	}
+	s.note("%Z", i, end)
+	return true
+}
+
+// isAbbreviation tells a zone from a word. Inside a line, "cat" and "West" are words.
+func (s *scanner) isAbbreviation(word string) bool {
+	if _, known := lookUpAbbreviation(word); !known {
+		return false
+	}
+	return s.whole || isUpper(word[len(word)-1]) || isUniversal(word) || word == "z" && s.iso && s.at(s.end) == 'z'
+}
+
+// bracketedZone reads (CET), (UTC+01:00) and [Europe/Berlin].
+func (s *scanner) bracketedZone(open int) {
+	if !isUpper(s.at(open + 1)) {
+		return
+	}
+	before := s.candidate
+	if s.namedZone(open+1) && s.at(s.end) == closer(s.text[open]) && s.abbreviation != "Z" {
+		s.end++
+		return
+	}
+	s.candidate = before
+}
+
+func closer(open byte) byte {
+	if open == '(' {
+		return ')'
+	}
+	return ']'
+}
+
+// zoneRemarks passes what may restate a zone that is already known: the CET of
+// "+0100 CET", "(Central European Time)" and "[Europe/Berlin]".
+func (s *scanner) zoneRemarks() {
+	if s.at(s.end) == '[' {
+		if end := strings.IndexByte(s.text[s.end:min(s.end+maxZoneNameBytes, len(s.text))], ']'); end > 0 {
+			name := s.text[s.end+1 : s.end+end]
+			if _, nameEnd := readZoneName(name, 0); nameEnd == len(name) && name != "" || isUniversal(name) {
+				s.note("%Z", s.end+1, s.end+end)
+				s.end += end + 1
+			}
+		}
+	}
+	if s.at(s.end) != ' ' {
+		return
+	}
+	i := s.end + 1
+	if s.at(i) == '(' {
+		s.zoneComment(i)
+		return
+	}
+	if !s.hasOffset {
+		return
+	}
+	end := skipLetters(s.text, i)
+	if offset, offsetEnd := readOffset(s.text, i); offsetEnd > i && offset == s.offsetSeconds {
+		end = offsetEnd
+	} else if name := s.text[i:end]; !s.isAbbreviation(name) && (!s.whole || !looksLikeAbbreviation(name)) {
+		return
+	}
+	if s.isWordEnd(end) {
+		s.note("%Z", i, end)
+		s.end = end
+	}
+}
+
+func looksLikeAbbreviation(word string) bool {
+	return len(word) >= 3 && len(word) <= maxAbbreviationBytes && word[len(word)-1] == 'T'
+}
+
+func (s *scanner) zoneComment(open int) {
+	const longestComment = len("(Australian Central Western Standard Time)") + 20
+	size := strings.IndexByte(s.text[open:min(open+longestComment, len(s.text))], ')')
+	if size < 0 {
+		return
+	}
+	if comment := s.text[open+1 : open+size]; s.whole || strings.HasSuffix(comment, " Time") || s.isAbbreviation(comment) {
+		s.end = open + size + 1
+	}
+}

@@ -1,0 +1,108 @@
+package timelib
+
+import (
+	"time"
+
+	"github.com/lestrrat-go/strftime"
+)
+
+// newPrinter hands a format to the strftime library. The library's tokens are
+// one byte long, so each distinct token, flag included, is given a byte that
+// ASCII does not use. There are fewer than 128 of them.
+func newPrinter(tokens []token) (*strftime.Strftime, error) {
+	specifications := strftime.NewSpecificationSet()
+	aliases := map[token]byte{}
+	next := byte(0x80)
+	var pattern []byte
+	for _, t := range tokens {
+		if t.literal == "%" {
+			pattern = append(pattern, '%')
+		}
+		if t.verb == 0 {
+			pattern = append(pattern, t.literal...)
+			continue
+		}
+		if aliases[t] == 0 {
+			appender, err := t.appender(specifications)
+			if err != nil {
+				return nil, err
+			}
+			if err := specifications.Set(next, appender); err != nil {
+				return nil, err
+			}
+			aliases[t] = next
+			next++
+		}
+		pattern = append(pattern, '%', aliases[t])
+	}
+	return strftime.New(string(pattern), strftime.WithSpecificationSet(specifications))
+}
+
+func (t token) appender(stock strftime.SpecificationSet) (strftime.AppendFunc, error) {
+	appender := t.ownAppender()
+	if appender == nil {
+		found, err := stock.Lookup(t.verb)
+		if err != nil {
+			return nil, err
+		}
+		// As a plain function it cannot be merged with its neighbours into one
+		// Go layout, where %Y_%e would turn into the day of the year.
+		appender = found.Append
+	}
+	if t.flag == '-' || t.flag == '_' || t.flag == '0' {
+		return repadded(appender, t.flag), nil
+	}
+	return appender, nil
+}
+
+// ownAppender covers the tokens that the library lacks, and the common ones,
+// which it would send through the far slower time.AppendFormat.
+func (t token) ownAppender() strftime.AppendFunc {
+	switch t.verb {
+	case 'Y':
+		return func(dst []byte, t time.Time) []byte { return appendPadded(dst, t.Year(), 4) }
+	case 'm':
+		return func(dst []byte, t time.Time) []byte { return appendTwoDigits(dst, int(t.Month())) }
+	case 'd':
+		return func(dst []byte, t time.Time) []byte { return appendTwoDigits(dst, t.Day()) }
+	case 'H':
+		return func(dst []byte, t time.Time) []byte { return appendTwoDigits(dst, t.Hour()) }
+	case 'M':
+		return func(dst []byte, t time.Time) []byte { return appendTwoDigits(dst, t.Minute()) }
+	case 'S':
+		return func(dst []byte, t time.Time) []byte { return appendTwoDigits(dst, t.Second()) }
+	case 'L', 'f', 'N':
+		places := t.places()
+		return func(dst []byte, t time.Time) []byte {
+			return appendPadded(dst, t.Nanosecond()/powersOfTen[nanoDigits-places], places)
+		}
+	case 's':
+		return func(dst []byte, t time.Time) []byte { return AppendEpoch(dst, t, Seconds) }
+	case 'Q':
+		return func(dst []byte, t time.Time) []byte { return AppendEpoch(dst, t, Milliseconds) }
+	case 'z':
+		if t.flag == ':' {
+			return strftime.StdlibFormat("-07:00").Append
+		}
+	}
+	return nil
+}
+
+// repadded changes the padding of a number to none (-), spaces (_) or zeros (0).
+func repadded(appender strftime.AppendFunc, flag byte) strftime.AppendFunc {
+	return func(dst []byte, t time.Time) []byte {
+		start := len(dst)
+		dst = appender(dst, t)
+		end := start
+		for ; end < len(dst)-1 && (dst[end] == '0' || dst[end] == ' '); end++ {
+			dst[end] = '0'
+			if flag == '_' {
+				dst[end] = ' '
+			}
+		}
+		if flag == '-' {
+			return append(dst[:start], dst[end:]...)
+		}
+		return dst
+	}
+}
