@@ -1,0 +1,96 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	byteOrderMark = "\xef\xbb\xbf"
+	// zstdWindow is the most memory that an archive may ask for, as in the zstd command.
+	zstdWindow = 128 << 20
+)
+
+// unreadable lists files that would otherwise come out as lines of noise.
+var unreadable = []struct{ magic, cause string }{
+	{"PK\x03\x04", "it is a zip archive or a spreadsheet; unpack it, or save it as CSV"},
+	{"\xfd7zXZ\x00", "it is compressed with xz; pipe it through xzcat"},
+	{"BZh91AY&SY", "it is compressed with bzip2; pipe it through bzcat"},
+	{"\x04\x22\x4d\x18", "it is compressed with lz4; pipe it through lz4cat"},
+	{"PAR1\x15", "it is a Parquet file; export it as NDJSON or CSV"},
+}
+
+// decompress makes the window yield the content of an archive. The caller must call release.
+func (w *window) decompress() (release func(), err error) {
+	release = func() {}
+	switch {
+	case w.opensWith("\x1f\x8b"):
+		archive, err := gzip.NewReader(w.rest())
+		if err != nil {
+			return release, explainArchive("gzip", err)
+		}
+		w.restart(archiveReader{"gzip", archive})
+	case w.opensWith("\x28\xb5\x2f\xfd"), w.opensWith("\x50\x2a\x4d\x18"):
+		archive, err := zstd.NewReader(w.rest(), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
+		if err != nil {
+			return release, explainArchive("zstd", err)
+		}
+		w.restart(archiveReader{"zstd", archive})
+		release = archive.Close
+	}
+	for _, kind := range unreadable {
+		if w.opensWith(kind.magic) {
+			return release, errors.New(kind.cause)
+		}
+	}
+	return release, nil
+}
+
+// decode makes the window yield UTF-8. A byte-order mark wins over enc, which may be nil.
+func (w *window) decode(enc encoding.Encoding) {
+	switch {
+	case w.opensWith(byteOrderMark):
+		w.drop(len(byteOrderMark))
+		return
+	case w.opensWith("\xff\xfe"), w.opensWith("\xfe\xff"):
+		enc = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
+	}
+	if enc != nil {
+		w.restart(enc.NewDecoder().Reader(w.rest()))
+	}
+}
+
+// opensWith waits only for as long as the answer is open, so a slow pipe is not held up.
+func (w *window) opensWith(magic string) bool {
+	for len(w.buf) < len(magic) && w.err == nil && w.text() == magic[:len(w.buf)] {
+		w.fill()
+	}
+	return bytes.HasPrefix(w.buf, []byte(magic))
+}
+
+type archiveReader struct {
+	kind    string
+	content io.Reader
+}
+
+func (a archiveReader) Read(p []byte) (int, error) {
+	n, err := a.content.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = explainArchive(a.kind, err)
+	}
+	return n, err
+}
+
+func explainArchive(kind string, err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the %s archive is cut short: %w", kind, err)
+	}
+	return fmt.Errorf("in the %s archive: %w", kind, err)
+}

@@ -1,0 +1,214 @@
+package input
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// sampleRows is how many rows are weighed to find the separator and the header.
+	sampleRows = 30
+	maxColumns = 1 << 20
+)
+
+// sampleRow is one of the first rows of a table that are not empty.
+type sampleRow struct {
+	start    int // offset in the sample
+	cells    []string
+	afterGap bool // an empty row comes before it
+}
+
+// A reading is the first rows of a table, as one separator divides them.
+type reading struct {
+	table  *Table
+	rows   []sampleRow
+	width  int // the usual number of cells
+	agreed int // how many rows have that many, if it is more than one
+}
+
+func readingWith(t *Table, sample string, lineEnd byte, atEOF bool) reading {
+	r := reading{table: t}
+	rows, counts, gap := rowFramer{table: t, lineEnd: lineEnd, limit: sampleSize}, map[int]int{}, false
+	for start := 0; start < len(sample) && len(r.rows) < sampleRows; {
+		n, v := rows.scan(sample[start:], atEOF)
+		if v == unfinished && (len(r.rows) > 0 || len(sample) < sampleSize) {
+			break
+		} else if v == unfinished {
+			n = len(sample) - start // a header too long for the sample still shows its separator
+		}
+		if text := trimLineEnd(sample[start : start+n]); t.isEmptyRow(text) {
+			gap = true
+		} else {
+			var b cellBuffer
+			if b.split(t, text, maxColumns) != nil {
+				b.cells = []string{text}
+			}
+			r.rows, gap = append(r.rows, sampleRow{start, b.cells, gap}), false
+			counts[len(b.cells)]++
+		}
+		start += n
+	}
+	for _, row := range r.rows {
+		if width := len(row.cells); width > 1 && counts[width] > r.agreed {
+			r.width, r.agreed = width, counts[width]
+		}
+	}
+	return r
+}
+
+// bestReading prefers the separator that gives the most rows of one width.
+func bestReading(format Format, sample string, lineEnd byte, atEOF bool) reading {
+	separators := ",;\t|"
+	if format == TSV {
+		separators = "\t,;|"
+	}
+	var readings []reading
+	for _, separator := range []byte(separators) {
+		t := &Table{Separator: separator, plainQuotes: separator == '\t', spaced: separator != '\t'}
+		r := readingWith(t, sample, lineEnd, atEOF)
+		if len(r.rows) == 0 || len(r.rows[r.header()].cells) == 1 {
+			r.agreed, r.width = 0, 0 // a separator is in the header, or it is just text
+		}
+		readings = append(readings, r)
+		if format == TSV && separator == '\t' && r.agreed > 0 {
+			break
+		}
+	}
+	return slices.MaxFunc(readings, func(a, b reading) int {
+		return cmp.Or(cmp.Compare(a.agreed, b.agreed), cmp.Compare(a.width, b.width))
+	})
+}
+
+// header returns which row is the header. Taking a header for a title would lose a row and
+// misname the rest, so in doubt it is the first, and rows that do not fit it fail.
+func (r reading) header() int {
+	onlyTitles := true
+	mostFilled := 0
+	for i, row := range r.rows {
+		filled := countFilled(row.cells)
+		if i > 0 && len(row.cells) == r.width && filled > mostFilled {
+			if row.afterGap && (onlyTitles || looksLikeNames(row.cells)) || onlyTitles && looksLikeNames(row.cells) {
+				return i
+			}
+		}
+		comment := strings.HasPrefix(row.cells[0], "#") && len(row.cells) != r.width
+		if !comment {
+			mostFilled = max(mostFilled, filled)
+			onlyTitles = onlyTitles && filled == 1 && row.cells[0] != ""
+		}
+		if filled >= r.width && !comment {
+			break
+		}
+	}
+	return 0
+}
+
+func countFilled(cells []string) int {
+	n := 0
+	for _, cell := range cells {
+		if trimSpace(cell) != "" {
+			n++
+		}
+	}
+	return n
+}
+
+func looksLikeNames(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		cell = strings.TrimLeft(cell, " +-.")
+		return cell != "" && cell[0] >= '0' && cell[0] <= '9'
+	})
+}
+
+// sampleTable reads enough rows to judge by, or those that a slow pipe has so far.
+func (w *window) sampleTable(format Format, lineEnd byte) reading {
+	for {
+		text, final := w.sample()
+		r := bestReading(format, text, lineEnd, w.atEOF() && len(text) == len(w.buf))
+		switch {
+		case final, len(r.rows) == sampleRows:
+			return r
+		case len(r.rows) < 2, r.agreed == 1:
+			w.fill()
+		case !w.fillWithin(patience):
+			return r
+		}
+	}
+}
+
+// readHeader finds the table's separator and columns, and passes over what is above its first row.
+func (r *Reader) readHeader() error {
+	found := r.sampleTable(r.layout.format, r.layout.lineEnd)
+	table := found.table
+	r.layout.table = table
+	if len(found.rows) > 0 {
+		header := found.header()
+		r.pass(found.rows[header].start)
+		if header > 0 {
+			r.notify("%s:%d is read as the header; the title above it is passed over", r.layout.name, r.line)
+		}
+	}
+	rows := &rowFramer{table: table, lineEnd: r.layout.lineEnd, limit: r.layout.maxEventSize}
+	r.framer = rows
+	for end := 0; ; {
+		n, v := rows.scan(r.text()[end:], r.atEOF())
+		end += n
+		switch {
+		case v == record && end > 0 && table.isEmptyRow(r.text()[:end]):
+			r.pass(end)
+			end = 0
+		case v == record:
+			defer r.pass(end)
+			return r.nameColumns(strings.Clone(trimLineEnd(r.text()[:end])))
+		case end > max(r.layout.maxEventSize, sampleSize):
+			return errors.New("the header is longer than --max-event-size allows")
+		case r.err != nil:
+			return r.err
+		default:
+			r.fill()
+		}
+	}
+}
+
+func (r *Reader) nameColumns(header string) error {
+	table := r.layout.table
+	separator := string(table.Separator)
+	table.spaced = table.spaced && strings.Contains(header, separator+" ") &&
+		strings.Count(strings.TrimRight(header, separator+" "), separator+" ") == strings.Count(strings.TrimRight(header, separator+" "), separator)
+	var b cellBuffer
+	if err := b.split(table, header, maxColumns); err != nil {
+		return fmt.Errorf("in the header: %w", err)
+	}
+	if !utf8.ValidString(header) {
+		r.notify("%s", StrayBytesNotice(r.layout.name, r.line))
+	}
+	// Of two fields with one name a script would see only the last.
+	uses := make(map[string]int, len(b.cells))
+	for i, cell := range b.cells {
+		if b.cells[i] = strings.Trim(cell, " "); b.cells[i] != "" {
+			table.named = i + 1
+		}
+		uses[b.cells[i]] = 0
+	}
+	renamed := false
+	for i, name := range b.cells {
+		uses[name]++
+		for taken := uses[name] > 1; taken; {
+			b.cells[i] = name + "_" + strconv.Itoa(uses[name])
+			if _, taken = uses[b.cells[i]]; taken {
+				uses[name]++
+			}
+			renamed = renamed || i < table.named
+		}
+	}
+	if renamed {
+		r.notify("%s:%d: the header repeats a name; its later columns end in _2, _3 and so on", r.layout.name, r.line)
+	}
+	table.Columns = b.cells
+	return nil
+}

@@ -1,0 +1,217 @@
+package input
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	defaultChunkSize = 256 << 10
+	// chunkRecords bounds what a chunk of tiny records can grow into: results, or failures.
+	chunkRecords = 4096
+	// patience is how long a pipe may be silent before what it has sent is taken to be complete.
+	patience = 70 * time.Millisecond
+)
+
+// Reader cuts one source into chunks of whole records. It is not safe for concurrent use.
+type Reader struct {
+	window
+	raw     countingReader
+	release func()
+	layout  *layout
+	framer  framer
+	notices []string
+	limit   int // on the bytes of one record
+
+	chunk      *Chunk // the next one; the window is using its memory
+	line       int    // the number of the window's first line
+	start      int    // where in the window the current piece begins
+	scanned    int    // how much of the window the framer has taken
+	overflowed bool   // the current piece is too large, and its start has been handed on
+	drained    bool
+}
+
+type countingReader struct {
+	io.ReadCloser
+	count atomic.Int64 // a read that the window stopped waiting for ends on another goroutine
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.ReadCloser.Read(p)
+	c.count.Add(int64(n))
+	return n, err
+}
+
+// NewReader opens a source and reads as much of it as it takes to tell its format.
+func NewReader(src Source, o Options) (*Reader, error) {
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	file, err := src.Open()
+	if err != nil {
+		return nil, readError(src.Name, err)
+	}
+	r := &Reader{raw: countingReader{ReadCloser: file}, chunk: newChunk(), line: 1}
+	r.window = window{buf: r.chunk.buf, from: &r.raw, readSize: cmp.Or(o.ChunkSize, defaultChunkSize), steady: src.file != nil}
+	if err := r.begin(src, o); err != nil {
+		r.Close()
+		return nil, readError(src.Name, err)
+	}
+	return r, nil
+}
+
+func (r *Reader) begin(src Source, o Options) (err error) {
+	if r.release, err = r.decompress(); err != nil {
+		return err
+	}
+	enc, _ := o.encoding() // validated
+	r.decode(enc)
+	format := r.detectFormat(src.Name, o)
+	r.limit = cmp.Or(o.MaxEventSize, DefaultMaxEventSize)
+	r.layout = &layout{
+		name: src.Name, modTime: src.ModTime, rereadable: src.rereadable,
+		format: format, lineEnd: r.detectLineEnd(format), maxEventSize: r.limit,
+		multiline: o.Multiline && format.hasRawLines(), unroll: o.Unroll,
+	}
+	r.framer = lineFramer{r.layout.lineEnd}
+	switch {
+	case format.isTable():
+		return r.readHeader()
+	case format == JSON:
+		r.framer = &jsonFramer{unroll: o.Unroll}
+	case format == Rejects:
+		r.limit = int(min(int64(r.limit)*escapeGrowth+rejectOverhead, largestMaxEventSize))
+	case r.layout.multiline:
+		r.framer = &multilineFramer{lineEnd: r.layout.lineEnd, mixed: format == Mixed}
+	}
+	return nil
+}
+
+// Close closes the source. Chunks that were handed out stay good.
+func (r *Reader) Close() {
+	r.release()
+	_ = r.raw.Close() // nothing was written, so nothing can be lost
+	r.chunk.buf = r.buf
+	r.chunk.Release()
+}
+
+// Format returns the format that the source is read in.
+func (r *Reader) Format() Format { return r.layout.format }
+
+// Table returns the shape of the source, or nil if it is not a table.
+func (r *Reader) Table() *Table { return r.layout.table }
+
+// Notices returns what the user should be told about how the source is read.
+func (r *Reader) Notices() []string { return r.notices }
+
+// Offset returns how many bytes of the source, compressed or not, have been read.
+func (r *Reader) Offset() int64 { return r.raw.count.Load() }
+
+func (r *Reader) notify(format string, args ...any) {
+	r.notices = append(r.notices, fmt.Sprintf(format, args...))
+}
+
+// StrayBytesNotice is what to say, once, when a record has bytes that are not UTF-8.
+func StrayBytesNotice(file string, line int) string {
+	return fmt.Sprintf("%s:%d has bytes that are not UTF-8, which pass through unchanged; if it is in another encoding, name that with --encoding", file, line)
+}
+
+// Next returns the next chunk, or io.EOF after the last. From a pipe it returns as soon as it has a record.
+func (r *Reader) Next() (*Chunk, error) {
+	for !r.drained {
+		r.frame(r.atEOF())
+		if c := r.chunk; len(c.spans) > 0 {
+			return r.cut(), nil
+		}
+		if r.scanned-r.start > r.limit+len("\r\n") || r.overflowed && r.scanned-r.start > len("\r\n") {
+			// The last two bytes stay, since they may turn out to be the line end.
+			r.addPart(r.scanned-len("\r\n"), true)
+			return r.cut(), nil
+		}
+		r.pass(r.start)
+		switch {
+		case r.err != nil:
+			r.drained = true
+		case !r.awaitsContinuation():
+			r.fill()
+		case !r.fillWithin(patience):
+			if r.frame(true); len(r.chunk.spans) > 0 {
+				return r.cut(), nil
+			}
+		}
+	}
+	err := r.err
+	if f, ok := r.framer.(*jsonFramer); ok && f.err != nil && r.atEOF() {
+		err = f.err
+	}
+	if errors.Is(err, io.EOF) {
+		return nil, io.EOF
+	}
+	return nil, readError(r.layout.name, err)
+}
+
+// awaitsContinuation reports whether the window holds an event that is complete unless the next
+// line continues it. A writer that was only descheduled seldom stops at a line end.
+func (r *Reader) awaitsContinuation() bool {
+	return r.layout.multiline && len(r.buf) > 0 && r.buf[len(r.buf)-1] == r.layout.lineEnd
+}
+
+// frame adds the records in the window to the chunk.
+func (r *Reader) frame(atEOF bool) {
+	text, c := r.text(), r.chunk
+	for len(c.spans) < chunkRecords {
+		exhausted := r.start == len(text)
+		n, v := r.framer.scan(text[r.scanned:], atEOF)
+		if r.scanned += n; v == unfinished {
+			return
+		}
+		if r.overflowed {
+			r.addPart(r.scanned, false)
+			return
+		}
+		if piece := text[r.start:r.scanned]; v != filler && !r.layout.isBlank(piece) {
+			c.spans = append(c.spans, span{start: r.start, end: r.start + len(trimLineEnd(piece)), bareWrapper: v == bareWrapper})
+		}
+		if r.start = r.scanned; exhausted {
+			return
+		}
+	}
+}
+
+// addPart makes the chunk one part of a record that is too large to hold.
+func (r *Reader) addPart(end int, more bool) {
+	part := r.text()[r.start:end]
+	if !more {
+		part = trimLineEnd(part)
+	}
+	c := r.chunk
+	c.spans = append(c.spans, span{start: r.start, end: r.start + len(part)})
+	c.continued, c.continues = r.overflowed, more
+	r.start, r.overflowed = end, more
+}
+
+// cut hands over the chunk together with the window's memory, and moves what is left to new memory.
+func (r *Reader) cut() *Chunk {
+	c := r.chunk
+	c.buf, c.layout, c.line = r.buf[:r.start], r.layout, r.line
+	r.line += strings.Count(r.text()[:r.start], string(rune(r.layout.lineEnd)))
+	r.chunk = newChunk()
+	r.buf = append(r.chunk.buf, r.buf[r.start:]...)
+	r.start, r.scanned = 0, r.scanned-r.start
+	return c
+}
+
+// pass forgets the first n bytes of the window.
+func (r *Reader) pass(n int) {
+	if n == 0 {
+		return
+	}
+	r.line += strings.Count(r.text()[:n], string(rune(r.layout.lineEnd)))
+	r.drop(n)
+	r.start, r.scanned = 0, max(r.scanned-n, 0)
+}

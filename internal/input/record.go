@@ -1,0 +1,120 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/restamp/restamp/internal/event"
+)
+
+// ErrTooLarge is the failure of an event that is over Options.MaxEventSize.
+var ErrTooLarge = errors.New("the event is larger than --max-event-size")
+
+// layout is what the records of one source have in common.
+type layout struct {
+	name         string
+	modTime      time.Time
+	rereadable   bool
+	format       Format
+	table        *Table
+	lineEnd      byte
+	multiline    bool
+	unroll       string
+	maxEventSize int
+}
+
+func (l *layout) isBlank(text string) bool {
+	if l.table != nil {
+		return l.table.isEmptyRow(text)
+	}
+	return trimSpace(text) == ""
+}
+
+func (l *layout) tooLarge() error {
+	size := fmt.Sprintf("%d bytes", l.maxEventSize)
+	if l.maxEventSize%(1<<20) == 0 {
+		size = fmt.Sprintf("%dMiB", l.maxEventSize>>20)
+	}
+	if l.format.isJSON() && l.unroll == "" {
+		return fmt.Errorf("%w (%s); raise that, or use --unroll if it wraps an array of events", ErrTooLarge, size)
+	}
+	return fmt.Errorf("%w (%s)", ErrTooLarge, size)
+}
+
+func (l *layout) lacksArray() error {
+	return fmt.Errorf("the object has no array under %q for --unroll", l.unroll)
+}
+
+// Record is the text of one event, and where it came from.
+type Record struct {
+	Source event.Source
+	Text   string // points into the chunk; clone it to keep it
+
+	layout *layout
+	row    *cellBuffer
+	err    error // known before parsing
+}
+
+// Parse makes ev the record's event. Its errors never quote the text.
+func (r *Record) Parse(ev *event.Object) error {
+	ev.Reset()
+	switch format := r.layout.format; {
+	case r.err != nil:
+		return r.err
+	case format.isTable():
+		return r.layout.table.parse(r.Text, r.row, ev)
+	case !r.IsJSON():
+		ev.Add(RawField, event.Text(r.Text))
+		return nil
+	}
+	// Files joined by cat have byte-order marks in the middle.
+	if err := ev.Parse(strings.TrimPrefix(r.Text, byteOrderMark)); err != nil {
+		return r.explain(err)
+	}
+	return nil
+}
+
+// explain adds the way out, where a wrong format is the likely cause.
+func (r *Record) explain(err error) error {
+	if r.layout.format == JSON {
+		return err
+	}
+	broken, isBroken := errors.AsType[*event.SyntaxError](err)
+	switch text := trimSpace(r.Text); {
+	case strings.IndexByte(r.Text, 0) == 1:
+		return fmt.Errorf("%w; if it is UTF-16 with no byte-order mark, use --encoding utf-16le", err)
+	case text == "{", text == "[", strings.HasPrefix(text, "[{"):
+		return fmt.Errorf("%w; use --format json for arrays and indented objects, or --format mixed to read other lines as text", err)
+	case isBroken && strings.HasPrefix(r.Text[min(broken.Offset, len(r.Text)):], "{") && strings.HasSuffix(text, "}"):
+		return fmt.Errorf("%w; use --format json for several objects on one line", err)
+	case errors.Is(err, event.ErrNotObject):
+		return fmt.Errorf("%w; use --format mixed to read such lines as text", err)
+	}
+	return err
+}
+
+// IsJSON reports whether the text is meant as JSON, whether or not it is valid.
+func (r *Record) IsJSON() bool {
+	format := r.layout.format
+	return format.isJSON() || format == Mixed && opensLikeObject(strings.TrimPrefix(r.Text, byteOrderMark))
+}
+
+// IsJSONLine reports whether the text is one line of NDJSON, whether or not it is valid.
+func (r *Record) IsJSONLine() bool { return r.layout.format != JSON && r.IsJSON() }
+
+// HasStrayBytes reports whether the record, just parsed into ev, has bytes that are not UTF-8.
+func (r *Record) HasStrayBytes(ev *event.Object) bool {
+	return ev.HasStrayBytes() || !r.IsJSON() && !utf8.ValidString(r.Text)
+}
+
+// Row returns the table that the record is a row of, or nil, and its cells as Parse read them.
+func (r *Record) Row() (table *Table, cells []string) { return r.layout.table, r.row.cells }
+
+// Origin returns what it takes to read the record's text again.
+func (r *Record) Origin() Origin {
+	l := r.layout
+	return Origin{Format: l.format, Table: l.table, ModTime: r.Source.ModTime, Rereadable: l.rereadable}
+}

@@ -1,0 +1,102 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+)
+
+// StdinName is the name of standard input in messages and rejects.
+const StdinName = "stdin"
+
+// Source is one input, not yet opened.
+type Source struct {
+	Name    string
+	Open    func() (io.ReadCloser, error)
+	ModTime time.Time // zero unless it is a file
+
+	file       fs.FileInfo // nil unless it is a regular file
+	rereadable bool
+}
+
+// Files returns a Source for each path. No path, or "-", stands for stdin. Every file is
+// checked now, so that a wrong name stops the run before anything has been written.
+func Files(paths []string, stdin io.Reader) ([]Source, error) {
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	sources := make([]Source, len(paths))
+	for i, path := range paths {
+		if path == "-" {
+			sources[i] = FromReader(StdinName, stdin)
+			continue
+		}
+		var err error
+		if sources[i], err = fromPath(path); err != nil {
+			return nil, readError(path, err)
+		}
+	}
+	return sources, nil
+}
+
+func fromPath(path string) (Source, error) {
+	s := Source{Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return s, err
+	case info.IsDir():
+		return s, errors.New("it is a folder; name the files in it")
+	case !info.Mode().IsRegular():
+		return s, nil // opening a named pipe would wait for its writer
+	}
+	s.file, s.ModTime, s.rereadable = info, info.ModTime(), true
+	f, err := s.Open()
+	if err != nil {
+		return s, err
+	}
+	return s, f.Close()
+}
+
+// FromReader returns a Source that reads r and leaves it open.
+func FromReader(name string, r io.Reader) Source {
+	s := Source{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
+	if f, ok := r.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			s.file, s.ModTime = info, info.ModTime()
+		}
+	}
+	return s
+}
+
+// Size returns the length of the source in bytes, if it is a file.
+func (s Source) Size() (size int64, known bool) {
+	if s.file == nil {
+		return 0, false
+	}
+	return s.file.Size(), true
+}
+
+// Rereadable reports whether the source is a named file, which still holds its events after the run.
+func (s Source) Rereadable() bool { return s.rereadable }
+
+// Includes reports whether one of the sources is this file, under any name.
+func Includes(sources []Source, file fs.FileInfo) bool {
+	for _, s := range sources {
+		if s.file != nil && os.SameFile(s.file, file) {
+			return true
+		}
+	}
+	return false
+}
+
+// readError names the input once, whether or not err already does.
+func readError(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", name, err)
+}

@@ -1,0 +1,78 @@
+// Package output writes events as NDJSON, as a table or as the text of one field, to a
+// writer, a file, or files named by the events' fields.
+//
+// Writing has a parallel half and a serial one: each worker encodes events into a [Batch]
+// of its own, and the [Destination] takes whole batches.
+package output
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/input"
+)
+
+// Format says how events are written.
+type Format string
+
+// The formats.
+const (
+	Auto   Format = "" // a table if the path ends in .csv or .tsv, and otherwise NDJSON
+	NDJSON Format = "ndjson"
+	CSV    Format = "csv"
+	TSV    Format = "tsv"
+)
+
+// Options says where and how to write. The zero value writes NDJSON to the writer.
+type Options struct {
+	// Path names the file; "" and "-" stand for the writer. Each {field} in it is filled from the event.
+	Path      string
+	Append    bool // add each batch to the file at once, and not all of them on Commit
+	Overwrite bool // let a Path with fields replace files
+	Sync      bool // with Append, a write returns only once its events are on the disk
+	Format    Format
+	Field     string   // write only the text of this field
+	Columns   []string // of a table; by default those of the first event
+}
+
+// Validate reports a mistake in the options.
+func (o Options) Validate() error {
+	switch {
+	case !slices.Contains([]Format{Auto, NDJSON, CSV, TSV}, o.Format):
+		return fmt.Errorf("unknown --output-format %q: use ndjson, csv or tsv", o.Format)
+	case o.Append && o.Overwrite:
+		return errors.New("--append and --overwrite contradict each other")
+	case o.Field != "" && o.Format != Auto:
+		return errors.New("--output-field writes plain text, so it does not go with --output-format")
+	case len(o.Columns) > 0 && !o.isTable():
+		return errors.New("--columns is for tables: add --output-format csv, or give -o a name that ends in .csv")
+	}
+	for i, name := range o.Columns {
+		if slices.Contains(o.Columns[:i], name) {
+			return fmt.Errorf("--columns names %q twice", name)
+		}
+	}
+	if o.Field != "" {
+		if _, err := event.ParsePath(o.Field); err != nil {
+			return fmt.Errorf("--output-field: %w", err)
+		}
+	}
+	_, err := parseTemplate(o.Path)
+	return err
+}
+
+func (o Options) format() Format {
+	switch ext, _ := input.Extension(o.Path); {
+	case o.Format != Auto:
+		return o.Format
+	case o.Field == "" && ext == ".csv":
+		return CSV
+	case o.Field == "" && ext == ".tsv":
+		return TSV
+	}
+	return NDJSON
+}
+
+func (o Options) isTable() bool { return o.format() != NDJSON }

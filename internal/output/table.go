@@ -1,0 +1,193 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/input"
+	"github.com/restamp/restamp/internal/termtext"
+)
+
+// table is the shape of CSV or TSV output. It does not change once it is made.
+type table struct {
+	columns   []string
+	position  map[string]int
+	separator byte
+	header    []byte
+}
+
+// newTable makes a table. Of the columns, those among original came from another table's header.
+func newTable(columns []string, separator byte, original []string) *table {
+	t := &table{columns: columns, position: make(map[string]int, len(columns)), separator: separator}
+	names := make([]event.Value, len(columns))
+	for i, name := range columns {
+		t.position[name], names[i] = i, event.Text(name)
+	}
+	t.header = t.appendCells(nil, names, original)
+	return t
+}
+
+// settle returns the table, whose shape the first caller decides.
+func (d *Destination) settle(ev *event.Object, from *input.Record) *table {
+	if t := d.table.Load(); t != nil {
+		return t
+	}
+	columns, original, separator := d.options.Columns, d.options.Columns, byte(',')
+	if len(columns) == 0 {
+		for name := range ev.All() {
+			columns = append(columns, strings.Clone(name))
+		}
+		if len(columns) == 0 {
+			return &table{} // an empty event must not decide that there are no columns
+		}
+	}
+	if from != nil {
+		if source, _ := from.Row(); source != nil {
+			original = slices.Concat(original, source.Columns)
+			if from.Origin().Format == input.CSV {
+				separator = source.Separator
+			}
+		}
+	}
+	if d.options.format() == TSV {
+		separator = '\t'
+	}
+	d.table.CompareAndSwap(nil, newTable(columns, separator, original))
+	return d.table.Load()
+}
+
+// header returns what a new file starts with.
+func (d *Destination) header() []byte {
+	if t := d.table.Load(); t != nil {
+		return t.header
+	}
+	return nil
+}
+
+// adoptHeader makes rows fit the table that they are to be added to, if there is one at path.
+func (d *Destination) adoptHeader(path string) error {
+	if !d.isTable {
+		return nil
+	}
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil
+	}
+	sources, err := input.Files([]string{path}, nil)
+	if err != nil {
+		return err
+	}
+	r, err := input.NewReader(sources[0], input.Options{Format: input.Format(d.options.format()), ChunkSize: 64 << 10})
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	existing := r.Table()
+	d.table.CompareAndSwap(nil, newTable(existing.Columns, existing.Separator, existing.Columns))
+	t := d.table.Load()
+	if !slices.Equal(t.columns, existing.Columns) || t.separator != existing.Separator && len(t.columns) > 1 ||
+		len(d.options.Columns) > 0 && !slices.Equal(d.options.Columns, existing.Columns) {
+		return errors.New("the table that is there has other columns or another separator, so rows cannot be added to it")
+	}
+	return nil
+}
+
+func (t *table) appendRow(b *Batch, ev *event.Object, from *input.Record) error {
+	if len(t.columns) == 0 {
+		return errors.New("the first event has no fields to be the table's columns; name them with --columns")
+	}
+	b.cells = slices.Grow(b.cells[:0], len(t.columns))[:len(t.columns)]
+	clear(b.cells)
+	column := 0
+	for i := range ev.Positions() {
+		name, value := ev.KeyAt(i), ev.At(i)
+		if value.Kind() == event.Missing {
+			continue
+		}
+		if column >= len(t.columns) || t.columns[column] != name {
+			var known bool
+			if column, known = t.position[name]; !known {
+				return fmt.Errorf("the field %q is not a column of the table; list them all with --columns", termtext.Shorten(name, 60))
+			}
+		}
+		b.cells[column] = value
+		column++
+	}
+	var original []string
+	if from != nil {
+		if source, cells := from.Row(); source != nil {
+			original = cells
+		}
+	}
+	b.text = t.appendCells(b.text, b.cells, original)
+	return nil
+}
+
+// appendCells appends one row. Text that is among original was in a table before, and stays as it is.
+func (t *table) appendCells(dst []byte, cells []event.Value, original []string) []byte {
+	start, blank, found := len(dst), true, 0
+	for i, cell := range cells {
+		if i > 0 {
+			dst = append(dst, t.separator)
+		}
+		kind := cell.Kind()
+		if kind == event.Missing || kind == event.Null {
+			continue
+		}
+		text := cell.Text()
+		if kind == event.String && isFormula(text) {
+			// Cells mostly keep their order, so looking on from the last match stays linear.
+			if at := slices.Index(original[found:], text); at >= 0 {
+				found += at
+			} else if !slices.Contains(original[:found], text) {
+				text = "'" + text
+			}
+		}
+		blank = blank && strings.Trim(text, " ") == ""
+		dst = t.appendCell(dst, text)
+	}
+	if blank { // readers pass over a row that shows nothing
+		first := len(dst[start:]) - len(strings.TrimLeft(event.View(dst[start:]), " "))
+		dst = slices.Insert(slices.Insert(dst, start+first, '"'), start, '"')
+	}
+	return append(dst, '\n')
+}
+
+func (t *table) appendCell(dst []byte, text string) []byte {
+	if !t.needsQuotes(text) {
+		return append(dst, text...)
+	}
+	dst = append(dst, '"')
+	for quote := strings.IndexByte(text, '"'); quote >= 0; quote = strings.IndexByte(text, '"') {
+		dst, text = append(append(dst, text[:quote+1]...), '"'), text[quote+1:]
+	}
+	return append(append(dst, text...), '"')
+}
+
+func (t *table) needsQuotes(text string) bool {
+	for i := range len(text) {
+		// Tools that split on tabs know no quoting, so TSV has it only where it must.
+		if c := text[i]; c == t.separator || c <= '"' && (c == '\n' || c == '\r' || c == '"' && (i == 0 || t.separator != '\t')) {
+			return true
+		}
+	}
+	return false
+}
+
+// isFormula reports whether a spreadsheet would run text. A number with a sign is only a number.
+func isFormula(text string) bool {
+	for text != "" && (text[0] == '\t' || text[0] == '\r' || text[0] == '\n') {
+		text = text[1:]
+	}
+	switch {
+	case text == "":
+		return false
+	case text[0] == '+', text[0] == '-':
+		return strings.Trim(text[1:], "0123456789.,") != ""
+	}
+	return text[0] == '=' || text[0] == '@'
+}

@@ -1,0 +1,64 @@
+package stream
+
+import (
+	"sync"
+
+	"github.com/restamp/restamp/internal/input"
+	"github.com/restamp/restamp/internal/output"
+)
+
+// A job is one chunk on its way from the feeder, through a worker, to the writer. Only one of them has it at a time.
+type job struct {
+	chunk   *input.Chunk // nil in a job that only carries notices or an error
+	size    int          // of the chunk
+	offset  int64        // in all the sources, after the chunk
+	notices []string
+	err     error // ends the run after whatever else the job holds
+
+	batch      output.Batch
+	notes      []note
+	stats      Stats
+	strayBytes string // the notice about them, if there are any
+
+	ready   chan struct{} // the worker hands the job to the writer
+	partial bool          // only for its results so far: the worker waits to get it back
+	resume  chan struct{}
+}
+
+// A note is a failure, and the state of its job just after it.
+type note struct {
+	Failure
+	gaveUp   bool
+	overflow bool // the text goes on in the next jobs
+	mark     output.Mark
+	stats    Stats
+}
+
+// batchLimit is the size at which a worker stops to have its results written. Without it, a
+// script that makes much out of little would have a whole chunk's worth of that in memory.
+const batchLimit = 1 << 20
+
+var jobs = sync.Pool{New: func() any {
+	return &job{ready: make(chan struct{}, 1), resume: make(chan struct{}, 1)}
+}}
+
+func newJob() *job { return jobs.Get().(*job) }
+
+// clearResults is called once they are written.
+func (j *job) clearResults() {
+	if j.batch.Size() > 2*batchLimit {
+		j.batch = output.Batch{} // one huge event should not pin its memory
+	}
+	j.batch.Rewind(output.Mark{})
+	clear(j.notes)
+	j.notes, j.stats = j.notes[:0], Stats{}
+}
+
+func (j *job) release() {
+	if j.chunk != nil {
+		j.chunk.Release()
+	}
+	j.clearResults()
+	*j = job{batch: j.batch, notes: j.notes, ready: j.ready, resume: j.resume}
+	jobs.Put(j)
+}

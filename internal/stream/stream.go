@@ -1,0 +1,177 @@
+// Package stream runs a transform over every event of some sources, on many workers, and
+// writes the results in input order.
+//
+// One goroutine cuts the input into chunks. Workers parse, transform and encode a chunk at a
+// time. The goroutine that called [Run] takes the finished chunks in order, reports their
+// failures and writes them, so nothing that is reported or written depends on the workers.
+package stream
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/input"
+)
+
+// Transform is one worker's state; one goroutine uses it at a time.
+type Transform interface {
+	// Apply edits ev and passes on each resulting event: none if it is dropped, several if it
+	// emits. An error fails this event, and whatever it passed on is taken back.
+	//
+	// An error with a method Fatal() bool that returns true ends the run whatever the policy.
+	// One that is context.DeadlineExceeded is a timeout, and several in a row end the run.
+	Apply(ctx context.Context, ev *event.Object, src *event.Source, out Results) error
+}
+
+// Results takes what a Transform makes of one event.
+type Results interface {
+	// Write encodes the event itself, at once. It removes from ev any field that is only for
+	// the output path. An error is to be returned from Apply.
+	Write(ev *event.Object) error
+	// Emit is Write for an added event.
+	Emit(ev *event.Object) error
+	// Unconverted notes that a conversion could not read a value. The event goes on.
+	Unconverted(err error)
+}
+
+// Policy says what becomes of an event that fails.
+type Policy uint8
+
+// The policies.
+const (
+	Reject Policy = iota // leave it out, and go on
+	Keep                 // write it as it came; reject it only if the output cannot take it
+	Stop                 // leave it out, and end the run
+)
+
+// Config says how to run. Only NewTransform is required.
+type Config struct {
+	// NewTransform is called on a worker's goroutine, when that worker is first needed.
+	//
+	// giveUp may be called from another goroutine while Apply is stuck for good. That Apply must
+	// never return or touch its Results again. Its event fails with the error, and a new worker goes on.
+	NewTransform func(giveUp func(error)) (Transform, error)
+	// Release gets back each Transform that was not given up on, on its worker's goroutine.
+	Release func(Transform)
+	// Workers is the most Transforms at work at once; 0 means GOMAXPROCS. With 1, events are applied in order.
+	Workers int
+	Input   input.Options
+	OnError Policy
+
+	// The rest are called on the goroutine that called Run, in input order.
+
+	// Report gets each failure and each unconverted value. An error from it ends the run.
+	Report func(Failure) error
+	// Notice gets what the user should be told once, such as that the input is not UTF-8.
+	Notice func(string)
+	// Progress gets the totals so far after each chunk.
+	Progress func(Stats)
+}
+
+// Failure is an event that failed, or a value that a conversion could not read.
+type Failure struct {
+	File string
+	Line int
+	Err  error
+	// Input is the original text of a failed event. If that is too large to hold, Input is its
+	// start and Rest yields the remainder, until Report returns.
+	Input  string
+	Rest   io.Reader
+	Origin input.Origin
+
+	Unconverted bool // the event went on without the conversion
+	Kept        bool // the original went to the output
+}
+
+// Rejected reports whether the event is missing from the output.
+func (f Failure) Rejected() bool { return !f.Unconverted && !f.Kept }
+
+// Stats counts events. Read is always Written + Dropped + Rejected.
+type Stats struct {
+	Read        int64
+	Written     int64 // not counting Emitted
+	Dropped     int64
+	Rejected    int64
+	Kept        int64 // those of Written that failed and went on as they came
+	Emitted     int64
+	Unconverted int64 // values, not events
+	Bytes       int64 // of the sources, before decompression
+}
+
+// Failed reports whether anything went wrong with any event.
+func (s Stats) Failed() bool { return s.Rejected+s.Kept+s.Unconverted > 0 }
+
+func (s *Stats) add(more Stats) {
+	s.Read += more.Read
+	s.Written += more.Written
+	s.Dropped += more.Dropped
+	s.Rejected += more.Rejected
+	s.Kept += more.Kept
+	s.Emitted += more.Emitted
+	s.Unconverted += more.Unconverted
+}
+
+// StopError is the error of a run that an event's failure ended. That failure has been
+// reported, and every earlier event has been written.
+type StopError struct {
+	File   string
+	Line   int
+	Reason string
+	Err    error // the event's own
+}
+
+func (e *StopError) Error() string {
+	return fmt.Sprintf("stopped at %s:%d: %s", e.File, e.Line, e.Reason)
+}
+
+func (e *StopError) Unwrap() error { return e.Err }
+
+const (
+	maxTimeoutsInARow = 5
+	maxGiveUps        = 3 // each leaves a goroutine that burns a core
+)
+
+// breaker decides when failures end the run.
+type breaker struct {
+	policy      Policy
+	giveUps     int
+	timeouts    int   // in a row
+	lastTimeout int64 // the ordinal of its event
+}
+
+type fatalError interface {
+	error
+	Fatal() bool
+}
+
+func isFatal(err error) bool {
+	fatal, ok := errors.AsType[fatalError](err)
+	return ok && fatal.Fatal()
+}
+
+// trip counts the failure of the event with this ordinal, and returns why the run must end, or "".
+func (b *breaker) trip(n *note, ordinal int64) string {
+	if n.gaveUp {
+		b.giveUps++
+	}
+	if errors.Is(n.Err, context.DeadlineExceeded) {
+		if ordinal != b.lastTimeout+1 {
+			b.timeouts = 0
+		}
+		b.timeouts, b.lastTimeout = b.timeouts+1, ordinal
+	}
+	switch {
+	case isFatal(n.Err):
+		return "the run cannot go on after this failure"
+	case b.policy == Stop:
+		return "--on-error stop ends the run at the first failure"
+	case b.timeouts >= maxTimeoutsInARow:
+		return fmt.Sprintf("the script timed out on %d events in a row; mend it, or raise --timeout", b.timeouts)
+	case b.giveUps >= maxGiveUps:
+		return fmt.Sprintf("the script got stuck beyond interrupting on %d events", b.giveUps)
+	}
+	return ""
+}

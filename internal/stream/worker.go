@@ -1,0 +1,197 @@
+package stream
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/input"
+	"github.com/restamp/restamp/internal/output"
+)
+
+// worker parses, transforms and encodes the events of one job after another. It is the Results of its Transform.
+type worker struct {
+	*run
+	transform Transform
+	ev        *event.Object
+	job       *job
+	breaker   breaker // for this job alone; it spares the wait for results that the writer would discard
+
+	// The event in hand, and what it takes to undo it.
+	record  *input.Record
+	mark    output.Mark
+	notes   int
+	written int64
+	emitted int64
+
+	_ [64]byte // keeps the fields above, written for each event, off another worker's cache line
+}
+
+var objects = sync.Pool{New: func() any { return new(event.Object) }}
+
+func (w *worker) work() {
+	w.ev = objects.Get().(*event.Object)
+	w.loop()
+}
+
+func (w *worker) loop() {
+	defer func() {
+		// A fault in a Transform fails one event, and takes neither the process nor the output with it.
+		if fault := recover(); fault != nil {
+			if w.record == nil {
+				panic(fault)
+			}
+			w.replace(fmt.Errorf("internal error: %v", fault), false)
+		}
+	}()
+	for w.job != nil || w.take() {
+		w.process()
+		w.job.ready <- struct{}{}
+		w.job = nil
+	}
+	if w.transform != nil && w.Release != nil {
+		w.Release(w.transform)
+	}
+	objects.Put(w.ev)
+	w.leave()
+}
+
+func (w *worker) take() bool {
+	select {
+	case w.job = <-w.queue:
+	case <-w.ctx.Done():
+	}
+	w.breaker = breaker{policy: w.OnError}
+	return w.job != nil
+}
+
+func (w *worker) giveUp(err error) { w.replace(err, true) }
+
+// replace fails the event in hand, and leaves all that its Transform can reach to a goroutine that may be stuck.
+func (w *worker) replace(err error, stuck bool) {
+	next := *w
+	next.transform, next.ev, next.record = nil, new(event.Object), w.job.chunk.Detach()
+	go func() {
+		if !next.fail(err, stuck) {
+			next.job.ready <- struct{}{}
+			next.job = nil
+		}
+		next.record = nil
+		next.loop()
+	}()
+}
+
+// process goes through the job until it or the run ends.
+func (w *worker) process() {
+	j := w.job
+	if w.transform == nil && w.ctx.Err() == nil {
+		if w.transform, j.err = w.NewTransform(w.giveUp); j.err != nil {
+			w.transform = nil
+			return
+		}
+	}
+	for goOn := true; goOn && w.ctx.Err() == nil; {
+		record := j.chunk.Next()
+		if record == nil {
+			return
+		}
+		w.mark, w.notes, w.written, w.emitted = j.batch.Mark(), len(j.notes), 0, 0
+		err := record.Parse(w.ev)
+		if w.record = record; err == nil {
+			if j.strayBytes == "" && record.HasStrayBytes(w.ev) {
+				j.strayBytes = input.StrayBytesNotice(record.Source.File, record.Source.Line)
+			}
+			err = w.transform.Apply(w.ctx, w.ev, &record.Source, w)
+		}
+		if err == nil {
+			w.succeed()
+		} else {
+			goOn = w.fail(err, false)
+		}
+		if w.record = nil; goOn && j.batch.Size() > batchLimit {
+			goOn = w.yield()
+		}
+	}
+}
+
+// yield waits until the writer has taken the results so far. It reports false if the run ends first.
+func (w *worker) yield() bool {
+	w.job.partial = true
+	w.job.ready <- struct{}{}
+	select {
+	case <-w.job.resume:
+		w.job.partial, w.breaker.timeouts = false, 0
+		return true
+	case <-w.ctx.Done():
+		w.job = newJob() // the writer may still be looking at the other
+		return false
+	}
+}
+
+func (w *worker) succeed() {
+	j := w.job
+	written := min(w.written, 1)
+	j.stats.Read++
+	j.stats.Written += written
+	j.stats.Dropped += 1 - written
+	j.stats.Emitted += w.emitted + w.written - written
+	for i := w.notes; i < len(j.notes); i++ {
+		j.stats.Unconverted++
+		j.notes[i].mark, j.notes[i].stats = j.batch.Mark(), j.stats
+	}
+}
+
+// fail undoes the event in hand and notes why. It reports whether the run may go on.
+func (w *worker) fail(err error, stuck bool) bool {
+	j, record := w.job, w.record
+	j.batch.Rewind(w.mark)
+	n := note{gaveUp: stuck, overflow: j.chunk.Continues(), Failure: Failure{
+		File: record.Source.File, Line: record.Source.Line, Err: err, Input: record.Text, Origin: record.Origin(),
+	}}
+	n.Input = strings.Clone(n.Input)
+	n.Kept = w.OnError == Keep && !isFatal(err) && w.keep(n.overflow)
+	if j.stats.Read++; n.Kept {
+		j.stats.Written++
+		j.stats.Kept++
+	} else {
+		j.stats.Rejected++
+	}
+	n.mark, n.stats = j.batch.Mark(), j.stats
+	j.notes = append(j.notes[:w.notes], n)
+	return w.breaker.trip(&n, j.stats.Read) == ""
+}
+
+// keep passes on the event in hand as it came, and reports whether the output can take it.
+func (w *worker) keep(overflow bool) bool {
+	err := w.record.Parse(w.ev)
+	switch {
+	case err == nil:
+		return w.dst.Encode(&w.job.batch, w.ev, w.record) == nil
+	case !w.dst.TakesVerbatim() || !w.record.IsJSONLine():
+		return false
+	case !overflow: // otherwise the writer copies it, as the parts arrive
+		w.job.batch.AddVerbatim(w.record.Text)
+	}
+	return true
+}
+
+// Write implements Results.
+func (w *worker) Write(ev *event.Object) error { return w.encode(ev, &w.written) }
+
+// Emit implements Results.
+func (w *worker) Emit(ev *event.Object) error { return w.encode(ev, &w.emitted) }
+
+func (w *worker) encode(ev *event.Object, count *int64) error {
+	err := w.dst.Encode(&w.job.batch, ev, w.record)
+	if err == nil {
+		*count++
+	}
+	return err
+}
+
+// Unconverted implements Results.
+func (w *worker) Unconverted(err error) {
+	at := &w.record.Source
+	w.job.notes = append(w.job.notes, note{Failure: Failure{File: at.File, Line: at.Line, Err: err, Unconverted: true}})
+}
