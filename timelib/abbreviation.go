@@ -16,7 +16,7 @@ const (
 // abbreviationOffset returns the seconds east of UTC that name stands for at a
 // wall time: as zone uses it, or else as it is commonly meant.
 func abbreviationOffset(name string, wallSeconds int64, zone *time.Location) (int, error) {
-	if zone != time.UTC {
+	if zone != time.UTC && name != "UTC" {
 		// The other seasons count too: people write CST all year round.
 		instant := resolveSeconds(wallSeconds, zone)
 		for _, days := range [...]int64{0, 1, -1, 91, -91, 182, -182} {
@@ -46,7 +46,7 @@ func isUniversal(name string) bool {
 func lookUpAbbreviation(name string) (minutes int, known bool) {
 	var buffer [maxAbbreviationBytes]byte
 	switch string(lowerInto(buffer[:], name)) {
-	case "ist", "sst", "gst", "amt", "ect":
+	case "ist", "sst", "gst", "amt":
 		return rivalMeanings, true
 	case "hst":
 		return -10 * 60, true

@@ -38,12 +38,12 @@ func dateExists(year, month, day int) bool {
 func epochDay(year, month, day int) int64 {
 	// Years that start in March end with their leap day. One 400-year cycle is
 	// added so that the divisions are unsigned.
-	y, m := uint64(year+400), uint64(month) //nolint:gosec // Both are positive.
+	y, m := uint64(year+400), uint64(month)
 	if m <= 2 {
 		y, m = y-1, m+12
 	}
 	const daysAtEpoch = 865566
-	return int64(365*y+y/4-y/100+y/400+(153*(m-3)+2)/5) + int64(day) - daysAtEpoch //nolint:gosec // Far below 2^63.
+	return int64(365*y+y/4-y/100+y/400+(153*(m-3)+2)/5) + int64(day) - daysAtEpoch
 }
 
 // fullYear widens a two-digit year as POSIX does.

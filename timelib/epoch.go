@@ -221,9 +221,9 @@ func (n *decimal) epoch(u Unit) (time.Time, Unit, error) {
 	var exact bool
 	if u == Days {
 		const dayPlaces = 18
-		high, low := bits.Mul64(uint64(n.digits(point, point+dayPlaces)), secondsPerDay) //nolint:gosec // Never negative.
+		high, low := bits.Mul64(uint64(n.digits(point, point+dayPlaces)), secondsPerDay)
 		quotient, remainder := bits.Div64(high, low, 1e9)
-		seconds, nanos = n.digits(0, point)*secondsPerDay, int64(quotient) //nolint:gosec // Under a day.
+		seconds, nanos = n.digits(0, point)*secondsPerDay, int64(quotient)
 		exact = remainder == 0 && n.isZeroFrom(point+dayPlaces)
 	} else {
 		seconds, nanos = n.digits(0, point), n.digits(point, point+nanoDigits)

@@ -42,7 +42,7 @@ func Find(text string, d *Defaults) (Match, error) {
 	fallbackErr, fallbackIsDate := ErrNoMatch, false
 	for i := nextDigit(text, 0); i < len(text); i = nextDigit(text, i) {
 		end := skipDigits(text, i+1)
-		if isEpochLength(end - i) {
+		if isEpochLength(end-i) || end-i == 1 && isScientificEpoch(text, end) {
 			switch m, standing := findEpoch(text, i, end, d); {
 			case standing == certain:
 				return m, nil

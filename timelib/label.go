@@ -85,6 +85,7 @@ func classify(word []byte) label {
 		"exp", "iat", "nbf", "rt", "audit", "unix", "millis":
 		return timeLabel
 	case "id", "ids", "key", "serial", "sn", "seq", "sequence", "number", "num", "no", "nr", "ref", "reference", "code",
+		"user", "job", "task", "item", "product", "member", "device", "trace", "span",
 		"order", "invoice", "account", "acct", "customer", "ticket", "tracking", "session", "transaction", "txn",
 		"inode", "ino", "block", "sector", "offset", "lsn", "address", "addr", "handle", "seed", "nonce", "token",
 		"hash", "crc", "checksum", "ean", "upc", "isbn", "sku", "imei", "card", "pin",

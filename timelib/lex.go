@@ -11,7 +11,7 @@ import (
 
 // byteAt returns text[i], or 0 outside the text.
 func byteAt(text string, i int) byte {
-	if uint(i) < uint(len(text)) { //nolint:gosec // A negative i wraps, and fails the test.
+	if uint(i) < uint(len(text)) {
 		return text[i]
 	}
 	return 0

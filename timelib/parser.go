@@ -135,7 +135,7 @@ func newStep(t, next token) step {
 	case 'p':
 		return step{kind: stepMeridiem, field: fieldMeridiem}
 	case 'z', 'Z':
-		return step{kind: stepZone, beforeOffset: next.verb == 'z' || next.verb == 'Z'}
+		return step{kind: stepZone, beforeOffset: next.verb == 'z' || next.verb == 'Z' || isSign(byteAt(next.literal, 0))}
 	case 'L', 'f', 'N':
 		if strings.IndexByte(numericVerbs+"LfN", next.verb) >= 0 {
 			return step{kind: stepFraction, maxDigits: t.places()}

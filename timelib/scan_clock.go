@@ -132,7 +132,8 @@ func (s *scanner) punctuatedClock(i, hourEnd int, tight bool) bool {
 	if !tight && !s.whole {
 		// The next column may hold an IPv4 address, a version or another date.
 		octet, digits := s.number(end + 1)
-		if s.at(end) == mark && digits > 0 && digits <= 3 && octet <= 255 || hour > 23 || minute > 59 || second > 60 {
+		isAddress := s.at(end) == mark && digits > 0 && digits <= 3 && octet <= 255 && !s.isMeridiem(skipSpace(s.text, end+1+digits))
+		if isAddress || hour > 23 || minute > 59 || second > 60 {
 			return false
 		}
 	}
@@ -265,8 +266,13 @@ func fractionVerb(places int) string {
 
 func (s *scanner) isMeridiem(i int) bool {
 	_, end := readMeridiem(s.text, i)
-	// Host names such as am-01 come right after a syslog clock.
-	return end > i && (s.isWordEnd(end) || s.whole && !isLetter(s.at(end)) || s.at(end) == '-' && isUpper(s.at(i)) && s.at(end+1) == '0')
+	return end > i && s.endsClockWord(end)
+}
+
+// endsClockWord reports whether a word after the clock, such as PM or EST, is
+// complete at i. After a syslog date it may be part of a host name: EST-SRV01.
+func (s *scanner) endsClockWord(i int) bool {
+	return s.isWordEnd(i) || (s.whole || !s.yearless) && (s.at(i) == '-' || s.at(i) == '.')
 }
 
 // meridiem extends a clock, whose hour is text[hourAt:hourEnd], over AM or PM.

@@ -15,9 +15,21 @@ func isEpochLength(digits int) bool {
 	return digits == 10 || digits == 13 || digits == 16 || digits == 19
 }
 
+const secondsExponent = "e+09"
+
+// isScientificEpoch reports whether the text from a point on completes ten
+// digits of seconds as Go's zap logger prints them: 1.709634030123e+09.
+func isScientificEpoch(text string, point int) bool {
+	if byteAt(text, point) != '.' {
+		return false
+	}
+	end := skipDigits(text, point+1)
+	return end-point > nanoDigits && strings.HasPrefix(text[end:], secondsExponent)
+}
+
 // findEpoch judges the number whose integer digits are text[i:end].
 func findEpoch(text string, i, end int, d *Defaults) (Match, standing) {
-	// Epochs of these lengths open with a 1 from September 2001, and with a 2 from 2033.
+	// Epochs of these lengths open with a 1 from September 2001, and not with a 5 until 2128.
 	if text[i] == '0' || text[i] > '4' {
 		return Match{}, ruledOut
 	}
@@ -25,6 +37,9 @@ func findEpoch(text string, i, end int, d *Defaults) (Match, standing) {
 	if byteAt(text, end) == '.' && isDigit(byteAt(text, end+1)) {
 		n.tail = text[end+1 : skipDigits(text, end+1)]
 		end += 1 + len(n.tail)
+	}
+	if n.point == 1 {
+		n.point, end = 10, end+len(secondsExponent)
 	}
 	if runsOn(text, end) {
 		return Match{}, ruledOut

@@ -29,6 +29,8 @@ func (s *scanner) monthNameBefore(i int) (month, start, end int) {
 func (s *scanner) skipGap(i int) int {
 	if c := s.at(i); c == '-' || c == '/' {
 		return i + 1
+	} else if c == '\\' && s.at(i+1) == '/' {
+		return i + 2 // As some JSON writers spell a slash.
 	}
 	if s.at(i) == '.' {
 		i++

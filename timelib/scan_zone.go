@@ -9,7 +9,8 @@ func (s *scanner) zone() {
 		i++
 	}
 	switch c := s.at(i); {
-	case c == 'Z' && i == s.end && (s.iso || !isLetter(s.at(i+1))):
+	case c == 'Z' && i == s.end && (s.iso || !isLetter(s.at(i+1))),
+		c == 'Z' && s.isWordEnd(i+1) && !s.has(i, `Z:\`):
 		s.takeOffset(0, i, i+1)
 		s.zoneRemarks()
 	case isSign(c):
@@ -77,6 +78,9 @@ func (s *scanner) namedZone(i int) bool {
 	if !s.isAbbreviation(name) {
 		return false
 	}
+	if name == "Z" {
+		return false // On its own it is an offset; here it is Z-Wave, or a drive.
+	}
 	offsetAt := end
 	if s.at(end) == ' ' {
 		offsetAt++
@@ -87,9 +91,7 @@ func (s *scanner) namedZone(i int) bool {
 	switch {
 	case offsetEnd > offsetAt && !isAlnum(s.at(offsetEnd)) && (s.whole || spelledOut && isRealOffset(offset)):
 		s.takeOffset(offset, offsetAt, offsetEnd)
-	case name == "Z" && s.at(end) == ':' && s.at(end+1) == '\\':
-		return false
-	case s.isWordEnd(end) || isUniversal(name) && !isAlnum(s.at(end)):
+	case s.endsClockWord(end) || isUniversal(name) && !isAlnum(s.at(end)):
 		s.abbreviation, s.end = name, end
 	default:
 		return false
@@ -112,7 +114,7 @@ func (s *scanner) bracketedZone(open int) {
 		return
 	}
 	before := s.candidate
-	if s.namedZone(open+1) && s.at(s.end) == closer(s.text[open]) && s.abbreviation != "Z" {
+	if s.namedZone(open+1) && s.at(s.end) == closer(s.text[open]) {
 		s.end++
 		return
 	}

@@ -106,7 +106,7 @@ func isComputerYear(year int) bool { return year >= 1970 && year <= 2099 }
 
 // clockThenDate reads "10:20:30 05/03/2024" and "10:20:30 UTC Tue Mar 5 2024".
 func (s *scanner) clockThenDate(i int) bool {
-	if before := s.at(i - 1); isAlnum(before) || before == ':' || before == '.' {
+	if before := s.at(i - 1); !s.isWordStart(i) || before == ':' || before == '.' {
 		return false
 	}
 	s.candidate = candidate{start: i}
@@ -157,9 +157,21 @@ func (s *scanner) trailingYear() {
 	for s.at(i) == ' ' {
 		i++
 	}
+	// In the output of date(1), a word between clock and year is a zone even
+	// if the table lacks it. Passing over it would lose the year as well.
+	nameAt, nameEnd := i, skipLetters(s.text, i)
+	unlisted := !s.hasZone() && s.at(nameEnd) == ' ' && looksLikeAbbreviation(s.text[nameAt:nameEnd]) &&
+		s.isWeekday(s.wordBefore(s.start))
+	if unlisted {
+		i = nameEnd + 1
+	}
 	year, digits := s.number(i)
 	if digits != 4 || !s.whole && (!isComputerYear(year) || !s.isWordEnd(i+4)) {
 		return
+	}
+	if unlisted {
+		s.abbreviation = s.text[nameAt:nameEnd]
+		s.note("%Z", nameAt, nameEnd)
 	}
 	s.year, s.yearless, s.end = year, false, i+4
 	s.note("%Y", i, s.end)

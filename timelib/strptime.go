@@ -103,6 +103,10 @@ func (got *parsed) readZone(text string, i int, beforeOffset bool) int {
 		return end
 	}
 	nameEnd := skipLetters(text, i)
+	if text[i:nameEnd] == "Z" && !got.hasOffset {
+		got.setOffset(0)
+		return nameEnd
+	}
 	if nameEnd > i {
 		got.abbreviation = text[i:nameEnd]
 		if beforeOffset {

@@ -1,0 +1,116 @@
+package timelib_test
+
+import (
+	"archive/zip"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/restamp/restamp/timelib"
+)
+
+func TestLoadZone(t *testing.T) {
+	for _, name := range []string{"UTC", "GMT", "Europe/Berlin", "US/Eastern", "Japan", "Etc/GMT+5", "America/Port-au-Prince"} {
+		if zone := mustLoad(t, name); zone.String() != name {
+			t.Errorf("LoadZone(%q) = %v", name, zone)
+		}
+	}
+	for _, name := range []string{
+		"", "CET", "EST", "PST", "WET", "Local", "localtime", "posixrules", "Factory", "right/UTC", "Europe",
+		"Europe//Berlin", "../zoneinfo/UTC", "/etc/localtime", "Mars/Olympus", "+01:00", strings.Repeat("A", 1000),
+	} {
+		if zone, err := timelib.LoadZone(name); err == nil || !strings.Contains(err.Error(), "IANA") {
+			t.Errorf("LoadZone(%q) = %v, %v", name, zone, err)
+		}
+	}
+}
+
+func TestLoadZoneSurvivesManyNamesAtOnce(t *testing.T) {
+	for worker := range 4 {
+		t.Run(fmt.Sprint(worker), func(t *testing.T) {
+			t.Parallel()
+			for i := range 1000 {
+				if _, err := timelib.LoadZone(fmt.Sprint("nowhere", worker, "-", i)); err == nil {
+					t.Fatal("an invented zone loads")
+				}
+				mustLoad(t, "Asia/Tokyo")
+			}
+		})
+	}
+}
+
+// everyZone returns the zones that ship with Go. Their files leave recent
+// years to a rule, where those of most hosts have a table.
+func everyZone(t *testing.T) (zones []*time.Location) {
+	t.Helper()
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	must(err)
+	archive, err := zip.OpenReader(filepath.Join(strings.TrimSpace(string(root)), "lib", "time", "zoneinfo.zip"))
+	must(err)
+	for _, file := range archive.File {
+		content, err := file.Open()
+		must(err)
+		data, err := io.ReadAll(content)
+		must(err)
+		zone, err := time.LoadLocationFromTZData(file.Name, data)
+		must(err)
+		zones = append(zones, zone)
+	}
+	must(archive.Close())
+	return zones
+}
+
+func TestResolveAroundEveryTransition(t *testing.T) {
+	offsetAt := func(t time.Time) time.Duration {
+		_, seconds := t.Zone()
+		return time.Duration(seconds) * time.Second
+	}
+	for _, zone := range everyZone(t) {
+		for at := time.Date(1900, time.January, 1, 0, 0, 0, 0, zone); at.Year() < 2045; {
+			_, change := at.ZoneBounds()
+			if change.IsZero() {
+				break
+			}
+			if !change.After(at) { // The last day of a leap year.
+				change = at.Add(24 * time.Hour)
+			}
+			at = change
+			before, after := offsetAt(change.Add(-time.Second)), offsetAt(change)
+			// Skipped and repeated times alike take the offset from before.
+			first, last := change.UTC().Add(min(before, after)), change.UTC().Add(max(before, after))
+			for _, wall := range []time.Time{first.Add(-time.Second), first, last.Add(-time.Nanosecond), last} {
+				want := wall.Add(-before)
+				if !wall.Before(last) {
+					want = wall.Add(-after)
+				}
+				if got := timelib.Resolve(wall, zone); !got.Equal(want) {
+					t.Fatalf("%v in %v = %v, want %v", wall, zone, got.UTC(), want)
+				}
+			}
+		}
+	}
+}
+
+func TestAdjustZone(t *testing.T) {
+	for _, test := range []struct{ wall, to, from, want string }{
+		{"2024-03-05T10:20:30.25Z", "Asia/Kolkata", "UTC", "2024-03-05 15:50:30.25"},
+		{"2024-03-05T10:20:30Z", "UTC", "Asia/Tokyo", "2024-03-05 01:20:30"},
+		{"2024-03-10T06:59:59Z", "America/New_York", "UTC", "2024-03-10 01:59:59"},
+		{"2024-03-10T07:00:00Z", "America/New_York", "UTC", "2024-03-10 03:00:00"},
+		{"2024-11-03T01:30:00Z", "Europe/London", "America/New_York", "2024-11-03 05:30:00"},
+	} {
+		wall, err := time.Parse(time.RFC3339, test.wall)
+		if got := outcome(timelib.AdjustZone(wall, mustLoad(t, test.to), mustLoad(t, test.from)), err); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}
