@@ -87,7 +87,7 @@ func (c *Chunk) Next() *Record {
 		r.err = l.tooLarge()
 		return r
 	case s.bareWrapper:
-		r.err = l.lacksArray()
+		r.err = errLacksArray(l.unroll)
 	case l.format == Rejects:
 		c.scratch.replay()
 	case l.multiline && len(r.Text) <= l.maxEventSize:

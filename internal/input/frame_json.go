@@ -2,6 +2,7 @@ package input
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/restamp/restamp/internal/event"
@@ -17,9 +18,11 @@ type jsonFramer struct {
 	open       []container
 	afterValue bool // an array needs a comma or its bracket next
 	unrolled   bool // the current wrapper had the key
-	inValue    bool
-	value      valueScanner
-	err        error // why no further record can be found
+	// A wrapper that may yet lack the key is held, to be set aside whole, until it is larger than limit.
+	wrapperSize, limit int
+	inValue            bool
+	value              valueScanner
+	err                error // why no further record can be found
 }
 
 type container uint8
@@ -36,6 +39,10 @@ var (
 	errUnclosed  = errors.New("the JSON ends before its closing bracket: it is cut short, or a quote or brace is missing")
 )
 
+func errLacksArray(key string) error {
+	return fmt.Errorf("the object has no array under %q for --unroll", key)
+}
+
 func (f *jsonFramer) inside() container {
 	if len(f.open) == 0 {
 		return topLevel
@@ -50,27 +57,29 @@ func (f *jsonFramer) scan(text string, atEOF bool) (int, verdict) {
 	n, v := 0, unfinished
 	for v == unfinished && n < len(text) {
 		var taken int
+		inWrapper := f.inside() == wrapper && f.err == nil
 		switch {
 		case f.err != nil:
 			taken = len(text) - n // all of it becomes one failure, so that a pipe loses nothing
 		case f.inValue:
 			var done bool
 			if taken, done = f.value.scan(text[n:]); done {
-				if f.inValue, f.afterValue = false, true; f.inside() != wrapper {
+				if f.inValue, f.afterValue = false, true; !inWrapper {
 					v = record
 				}
 			}
-		case f.inside() == wrapper:
+		case inWrapper:
 			if taken, v = f.member(text[n:], atEOF); taken == 0 && f.err == nil {
 				return n, unfinished
 			}
 		default:
 			taken, v = f.between(text[n:])
 		}
-		n += taken
-	}
-	if v == unfinished && f.inside() == wrapper && f.unrolled && f.err == nil && n > 0 {
-		return n, filler
+		if n += taken; inWrapper && v == unfinished && taken > 0 {
+			if f.wrapperSize += taken; f.unrolled || f.wrapperSize > f.limit {
+				v = filler
+			}
+		}
 	}
 	if v == unfinished && atEOF {
 		if len(f.open) > 0 && f.err == nil {
@@ -100,7 +109,7 @@ func (f *jsonFramer) between(text string) (int, verdict) {
 			return 0, unfinished
 		case c == '{' && f.unroll != "" && inside != unrolledArray:
 			f.enter(wrapper)
-			f.unrolled = false
+			f.unrolled, f.wrapperSize = false, 1
 			return 1, unfinished
 		default:
 			f.inValue, f.value = true, valueScanner{opener: c}
@@ -110,14 +119,16 @@ func (f *jsonFramer) between(text string) (int, verdict) {
 	return len(text), filler
 }
 
-// member takes one token of a wrapper, or nothing if it must see more. Until the key turns
-// up, the wrapper is an unfinished record: if there is no key, it is set aside whole.
+// member takes one token of a wrapper, or nothing if it must see more.
 func (f *jsonFramer) member(text string, atEOF bool) (int, verdict) {
 	switch c := text[0]; {
 	case isSpace(c), c == ',':
 		return 1, unfinished
 	case c == '}' && f.unrolled:
 		f.leave()
+		return 1, filler
+	case c == '}' && f.wrapperSize > f.limit:
+		f.err = errLacksArray(f.unroll)
 		return 1, filler
 	case c == '}':
 		f.leave()

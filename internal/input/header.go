@@ -91,7 +91,7 @@ func (r reading) header() int {
 	mostFilled := 0
 	for i, row := range r.rows {
 		filled := countFilled(row.cells)
-		if i > 0 && len(row.cells) == r.width && filled > mostFilled {
+		if i > 0 && len(row.cells) == r.width && filled > mostFilled && r.mostFit(r.rows[i+1:]) {
 			if row.afterGap && (onlyTitles || looksLikeNames(row.cells)) || onlyTitles && looksLikeNames(row.cells) {
 				return i
 			}
@@ -106,6 +106,16 @@ func (r reading) header() int {
 		}
 	}
 	return 0
+}
+
+func (r reading) mostFit(rows []sampleRow) bool {
+	fit := 0
+	for _, row := range rows {
+		if len(row.cells) == r.width {
+			fit++
+		}
+	}
+	return fit > 0 && 2*fit >= len(rows)
 }
 
 func countFilled(cells []string) int {
@@ -177,9 +187,10 @@ func (r *Reader) readHeader() error {
 
 func (r *Reader) nameColumns(header string) error {
 	table := r.layout.table
-	separator := string(table.Separator)
-	table.spaced = table.spaced && strings.Contains(header, separator+" ") &&
-		strings.Count(strings.TrimRight(header, separator+" "), separator+" ") == strings.Count(strings.TrimRight(header, separator+" "), separator)
+	separator := string(rune(table.Separator))
+	names := strings.TrimRight(header, separator+" ")
+	spaces := strings.Count(names, separator+" ")
+	table.spaced = table.spaced && spaces > 0 && spaces == strings.Count(names, separator)
 	var b cellBuffer
 	if err := b.split(table, header, maxColumns); err != nil {
 		return fmt.Errorf("in the header: %w", err)

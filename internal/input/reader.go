@@ -2,7 +2,6 @@ package input
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -83,7 +82,7 @@ func (r *Reader) begin(src Source, o Options) (err error) {
 	case format.isTable():
 		return r.readHeader()
 	case format == JSON:
-		r.framer = &jsonFramer{unroll: o.Unroll}
+		r.framer = &jsonFramer{unroll: o.Unroll, limit: r.limit}
 	case format == Rejects:
 		r.limit = int(min(int64(r.limit)*escapeGrowth+rejectOverhead, largestMaxEventSize))
 	case r.layout.multiline:
@@ -145,14 +144,13 @@ func (r *Reader) Next() (*Chunk, error) {
 			}
 		}
 	}
-	err := r.err
-	if f, ok := r.framer.(*jsonFramer); ok && f.err != nil && r.atEOF() {
-		err = f.err
+	if !r.atEOF() {
+		return nil, readError(r.layout.name, r.err)
 	}
-	if errors.Is(err, io.EOF) {
-		return nil, io.EOF
+	if f, ok := r.framer.(*jsonFramer); ok && f.err != nil {
+		return nil, readError(r.layout.name, f.err)
 	}
-	return nil, readError(r.layout.name, err)
+	return nil, io.EOF
 }
 
 // awaitsContinuation reports whether the window holds an event that is complete unless the next

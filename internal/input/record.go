@@ -44,10 +44,6 @@ func (l *layout) tooLarge() error {
 	return fmt.Errorf("%w (%s)", ErrTooLarge, size)
 }
 
-func (l *layout) lacksArray() error {
-	return fmt.Errorf("the object has no array under %q for --unroll", l.unroll)
-}
-
 // Record is the text of one event, and where it came from.
 type Record struct {
 	Source event.Source
