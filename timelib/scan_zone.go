@@ -131,7 +131,7 @@ func closer(open byte) byte {
 // zoneRemarks passes what may restate a zone that is already known: the CET of
 // "+0100 CET", "(Central European Time)" and "[Europe/Berlin]".
 func (s *scanner) zoneRemarks() {
-	if s.at(s.end) == '[' {
+	if s.hasOffset && s.at(s.end) == '[' {
 		if end := strings.IndexByte(s.text[s.end:min(s.end+maxZoneNameBytes, len(s.text))], ']'); end > 0 {
 			name := s.text[s.end+1 : s.end+end]
 			if _, nameEnd := readZoneName(name, 0); nameEnd == len(name) && name != "" || isUniversal(name) {

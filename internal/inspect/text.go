@@ -1,0 +1,267 @@
+package inspect
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/restamp/restamp/internal/termtext"
+	"github.com/restamp/restamp/timelib"
+)
+
+const (
+	labelWidth       = len("  unreadable  ")
+	maxLayoutsShown  = 8
+	maxValueRunesRow = 60
+)
+
+// WriteText writes the report for a person, on a terminal of the given columns.
+func (r *Report) WriteText(w io.Writer, painter termtext.Painter, columns int) error {
+	p := printer{Painter: painter, columns: columns, manySources: r.manySources}
+	p.summary(r)
+	for _, f := range r.Fields {
+		p.line("")
+		p.field(f)
+	}
+	if r.Command != "" {
+		p.line("")
+		p.line("To normalise to RFC 3339 in UTC:")
+		for line := range strings.SplitSeq(r.Command, "\n") {
+			p.line("  " + p.Paint(termtext.Green, line))
+		}
+	}
+	_, err := io.WriteString(w, p.out.String())
+	return err
+}
+
+// A printer lays out a report. Whatever came from the input goes through display.
+type printer struct {
+	termtext.Painter
+	columns     int
+	manySources bool
+	out         strings.Builder
+}
+
+// display makes text safe to print, and of a known width.
+func display(text string) string {
+	return strings.ReplaceAll(termtext.Safe(text), "\t", " ")
+}
+
+func (p *printer) line(text string) {
+	p.out.WriteString(strings.TrimRight(text, " ") + "\n")
+}
+
+// rows prints lines in a column, with a label beside the first.
+func (p *printer) rows(label string, lines ...string) {
+	for _, text := range lines {
+		p.line("  " + p.Paint(termtext.Dim, label) + strings.Repeat(" ", labelWidth-2-len(label)) + text)
+		label = ""
+	}
+}
+
+func (p *printer) summary(r *Report) {
+	if len(r.Fields) == 0 {
+		p.line("No timestamps found in " + counted(r.Events, "event") + ".")
+	} else {
+		p.line(counted(r.Events, "event") + ", with timestamps in " + counted(len(r.Fields), "field") + ".")
+	}
+	if r.Truncated {
+		p.line(p.Paint(termtext.Yellow, fmt.Sprintf(
+			"Some fields were not examined: the limits are %s fields, %d levels and %d bytes a key.", grouped(maxFields), maxDepth, maxKeyBytes)))
+	}
+	p.problems("broken", r.Broken, counted(r.Broken.Count, "record")+" that could not be read as events")
+}
+
+func (p *printer) field(f Field) {
+	heading := p.Paint(termtext.Bold, display(f.Path))
+	if f.Values > 1 {
+		heading += fmt.Sprintf("  %s of %s values read", grouped(f.Read), grouped(f.Values))
+	}
+	p.line(heading)
+	if len(f.Layouts) > 0 && (f.Embedded || f.Values == 1) {
+		p.underlined(f.Layouts[0])
+	}
+	if f.Values == 1 && len(f.Layouts) == 1 {
+		p.rows("time", p.Paint(termtext.Bold, f.Earliest))
+		p.rows("layout", p.Paint(termtext.Cyan, formatName(f.Layouts[0])))
+	} else {
+		p.layouts(f)
+	}
+	p.assumptions(f)
+	p.order(f.Order)
+	p.problems("unreadable", f.Unreadable, counted(f.Unreadable.Count, "value")+unreadableHint(f))
+	p.problems("outliers", f.Outliers, counted(f.Outliers.Count, "value")+" far from the rest, left out of the histogram")
+	if f.Read > 1 {
+		p.rows("range", f.Earliest+" to "+f.Latest)
+		p.histogram(f.Histogram)
+	}
+}
+
+// underlined shows an example in its text, on one line, with the timestamp marked.
+func (p *printer) underlined(l Layout) {
+	before, value, after := display(l.before), display(l.Example.Value), display(l.after)
+	room := max(p.columns-len("  ")-uniseg.StringWidth(value), 0)
+	after = cutEnd(after, max(room-uniseg.StringWidth(before), room/3))
+	before = cutStart(before, room-uniseg.StringWidth(after))
+	p.line("  " + before + p.Paint(termtext.Cyan, value) + after)
+	p.line(strings.Repeat(" ", len("  ")+uniseg.StringWidth(before)) + p.Paint(termtext.Cyan, strings.Repeat("^", uniseg.StringWidth(value))))
+}
+
+// cutEnd shortens text from its end to fit a number of columns.
+func cutEnd(text string, columns int) string {
+	for runes := []rune(text); len(runes) > 0 && uniseg.StringWidth(text) > columns; {
+		runes = runes[:len(runes)-1]
+		text = string(runes) + "…"
+	}
+	return text
+}
+
+// cutStart shortens text from its start to fit a number of columns.
+func cutStart(text string, columns int) string {
+	for runes := []rune(text); len(runes) > 0 && uniseg.StringWidth(text) > columns; {
+		runes = runes[1:]
+		text = "…" + string(runes)
+	}
+	return text
+}
+
+func formatName(l Layout) string {
+	if l.Format == "" {
+		return "(a number)"
+	}
+	return display(l.Format)
+}
+
+func (p *printer) layouts(f Field) {
+	shown := f.Layouts[:min(len(f.Layouts), maxLayoutsShown)]
+	formatWidth, others := 0, f.Read
+	for _, l := range shown {
+		formatWidth = max(formatWidth, uniseg.StringWidth(formatName(l)))
+		others -= l.Count
+	}
+	var lines []string
+	countWidth := len(grouped(f.Read))
+	for _, l := range shown {
+		name := formatName(l)
+		lines = append(lines, fmt.Sprintf("%*s  %s%*s  %s", countWidth, grouped(l.Count),
+			p.Paint(termtext.Cyan, name), formatWidth-uniseg.StringWidth(name), "", display(l.Example.Value)))
+	}
+	if others > 0 {
+		lines = append(lines, fmt.Sprintf("%*s  in other layouts", countWidth, grouped(others)))
+	}
+	p.rows("layouts", lines...)
+}
+
+func (p *printer) assumptions(f Field) {
+	share := func(count int) string {
+		if count == f.Read {
+			return ""
+		}
+		return " for " + counted(count, "value")
+	}
+	if f.Zone != nil {
+		p.rows("zone", p.Paint(termtext.Yellow, f.Zone.From+" assumed")+share(f.Zone.Count)+"; --tz sets it")
+	}
+	if f.Year != nil {
+		p.rows("year", p.Paint(termtext.Yellow, "assumed")+share(f.Year.Count)+", from "+f.Year.From)
+	}
+	var units []string
+	for unit := timelib.Seconds; unit <= timelib.Nanoseconds; unit++ {
+		if count := f.EpochUnits[unit.String()]; count > 0 {
+			units = append(units, p.Paint(termtext.Yellow, unit.String()+" assumed")+share(count)+", from the number of digits")
+		}
+	}
+	p.rows("epoch unit", units...)
+}
+
+var orderNames = map[string]string{"mdy": "month first", "dmy": "day first", "ymd": "year first"}
+
+func (p *printer) order(o *Order) {
+	if o == nil {
+		return
+	}
+	var possible []string
+	for _, order := range o.Possible {
+		possible = append(possible, orderNames[order])
+	}
+	var lines []string
+	switch o.Verdict {
+	case Proven:
+		lines = append(lines, p.Paint(termtext.Green, possible[0]+", proven"))
+	case Unknown:
+		lines = append(lines, p.Paint(termtext.Yellow, "cannot be known")+": "+strings.Join(possible, " or "))
+	case BySeparator:
+		lines = append(lines, p.Paint(termtext.Yellow, "mixed")+": month first with slashes, day first with dots or dashes")
+	case Conflicting:
+		lines = append(lines, p.Paint(termtext.Red, "conflicting")+": no one order fits every value")
+	}
+	for _, against := range o.RuledOut {
+		lines = append(lines, fmt.Sprintf("%s  %s  %s", p.position(against.Example), quoted(against.Example.Value),
+			p.Paint(termtext.Dim, "cannot be "+orderNames[against.Order])))
+	}
+	if used, named := orderNames[o.Used]; named && (o.Verdict != Proven || o.Used != o.Possible[0]) {
+		lines = append(lines, "read here as "+used+"; --date-order sets it")
+	}
+	p.rows("date order", lines...)
+}
+
+func unreadableHint(f Field) string {
+	switch {
+	case f.ambiguousZones > 0:
+		return "; --tz says which zone an abbreviation means"
+	case f.Embedded && f.path.isRaw():
+		return "; --multiline joins such lines to the one before"
+	}
+	return ""
+}
+
+func (p *printer) problems(label string, problems Problems, heading string) {
+	if problems.Count == 0 {
+		return
+	}
+	lines := []string{p.Paint(termtext.Red, heading)}
+	for _, e := range problems.Examples {
+		parts := []string{p.position(e)}
+		if e.Value != "" {
+			parts = append(parts, quoted(e.Value))
+		}
+		// The commonest reason would only repeat the heading.
+		if note := e.Time + e.Reason; note != timelib.ErrNoMatch.Error() {
+			parts = append(parts, p.Paint(termtext.Dim, display(note)))
+		}
+		lines = append(lines, strings.Join(parts, "  "))
+	}
+	if more := problems.Count - len(problems.Examples); more > 0 {
+		lines = append(lines, "and "+grouped(more)+" more")
+	}
+	p.rows(label, lines...)
+}
+
+func (p *printer) position(e Example) string {
+	if p.manySources {
+		return display(e.File) + ":" + strconv.Itoa(e.Line)
+	}
+	return "line " + strconv.Itoa(e.Line)
+}
+
+func quoted(value string) string {
+	return `"` + display(termtext.Shorten(value, maxValueRunesRow)) + `"`
+}
+
+// counted returns "1 event" or "1,200 events".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
+}
+
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
