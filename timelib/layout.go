@@ -1,6 +1,9 @@
 package timelib
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // AppendLayout appends the strftime format that reads the match, given the
 // text in which it was found. It appends nothing for a number that no format
@@ -10,8 +13,10 @@ func (m Match) AppendLayout(dst []byte, text string) []byte {
 		return append(dst, epochLayout(text[m.Start:m.End], m.Unit)...)
 	}
 	// Scanning again spares Find and Parse the cost of recording.
-	var notes trace
-	s := scanner{text: text, order: m.Order, whole: m.whole, trace: &notes}
+	notes := traces.Get().(*trace)
+	defer traces.Put(notes)
+	notes.count = 0
+	s := scanner{text: text, order: m.Order, whole: m.whole, trace: notes}
 	if m.whole {
 		_, s.text = trim(text)
 	}
@@ -64,6 +69,8 @@ type trace struct {
 	}
 	count int
 }
+
+var traces = sync.Pool{New: func() any { return new(trace) }}
 
 func (t *trace) at(start int) (verb string, end int) {
 	for i := t.count - 1; i >= max(t.count-len(t.notes), 0); i-- {

@@ -40,14 +40,14 @@ func LoadZone(name string) (*time.Location, error) {
 		return loaded.zone, loaded.err
 	}
 
-	name = strings.Clone(name)
-	loaded.zone, loaded.err = loadZone(name)
+	key := strings.Clone(name) // The name may point into a buffer that is reused.
+	loaded.zone, loaded.err = loadZone(key)
 	zoneCache.Lock()
 	defer zoneCache.Unlock()
 	if zoneCache.byName == nil || len(zoneCache.byName) >= maxCachedZones {
 		zoneCache.byName = map[string]loadedZone{}
 	}
-	zoneCache.byName[name] = loaded
+	zoneCache.byName[key] = loaded
 	return loaded.zone, loaded.err
 }
 
