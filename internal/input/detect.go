@@ -45,10 +45,14 @@ func (w *window) detectFormat(name string, o Options) Format {
 	}
 	for {
 		text, final := w.sample()
-		if format := formatOf(text, final, ext == ".json"); format != Auto {
+		switch format := formatOf(text, final, ext == ".json"); {
+		case format == Auto:
+			w.fill()
+		case format == Mixed && ext == ".json":
+			return NDJSON // as text, the lines of broken JSON would slip past a script that deletes a field
+		default:
 			return format
 		}
-		w.fill()
 	}
 }
 

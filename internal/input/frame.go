@@ -80,7 +80,7 @@ func (f *multilineFramer) startsEvent(line string) bool {
 	if isSpace(line[0]) {
 		return false
 	}
-	if f.mixed && opensLikeObject(line) {
+	if f.mixed && opensLikeObject(line) && trimSpace(line[1:]) != "" { // a lone brace opens an indented dump
 		return true
 	}
 	// A timestamp that cannot be read without more flags still starts an event.

@@ -41,7 +41,7 @@ func readingWith(t *Table, sample string, lineEnd byte, atEOF bool) reading {
 		} else if v == unfinished {
 			n = len(sample) - start // a header too long for the sample still shows its separator
 		}
-		if text := trimLineEnd(sample[start : start+n]); t.isEmptyRow(text) {
+		if text := trimLineEnd(sample[start : start+n]); IsEmptyRow(text, t.Separator) {
 			gap = true
 		} else {
 			var b cellBuffer
@@ -169,7 +169,7 @@ func (r *Reader) readHeader() error {
 		n, v := rows.scan(r.text()[end:], r.atEOF())
 		end += n
 		switch {
-		case v == record && end > 0 && table.isEmptyRow(r.text()[:end]):
+		case v == record && end > 0 && r.layout.isBlank(r.text()[:end]):
 			r.pass(end)
 			end = 0
 		case v == record:

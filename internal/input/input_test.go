@@ -96,6 +96,8 @@ func TestLines(t *testing.T) {
 		{name: "CR in a line", text: "10%\r20%\nend\n", want: `1 {"_raw":"10%\r20%"}` + "\n" + `2 {"_raw":"end"}`},
 		{name: "text among JSON", text: "{}\ncut\"}\n[1]\n{}", want: "1 {}\n2 failed: …--format mixed…\n3 failed: …\n4 {}"},
 		{name: "named NDJSON", file: "A.JSONL", text: "text\n{}", want: "1 failed: …--format mixed…\n2 {}"},
+		{name: "named JSON", file: "a.json", text: "// note\n{}", want: "1 failed: …--format mixed…\n2 {}"},
+		{name: "an indented dump", options: multiline, text: "got\n{\n \"a\": 1\n}", want: `1 {"_raw":"got\n{\n \"a\": 1\n}"}`},
 		{name: "mixed", text: "[Tue] up\n{\"a\":1}\n{ \"a\":\n{main} up\n", want: `1 {"_raw":"[Tue] up"}` + "\n2 {\"a\":1}\n3 failed: broken JSON…\n" + `4 {"_raw":"{main} up"}`},
 		{name: "first line cut", text: "{\"a\":\n{\"a\":2}\n{\"a\":3}\n", want: "1 failed: broken JSON…\n2 {\"a\":2}\n3 {\"a\":3}"},
 		{name: "first line cut in a string", text: "{\"a\":\"x\n{\"a\":2}\n", want: "1 failed: broken JSON…\n2 {\"a\":2}"},

@@ -28,7 +28,7 @@ type layout struct {
 
 func (l *layout) isBlank(text string) bool {
 	if l.table != nil {
-		return l.table.isEmptyRow(text)
+		return IsEmptyRow(text, l.table.Separator)
 	}
 	return trimSpace(text) == ""
 }

@@ -102,10 +102,10 @@ func closingQuote(text string, start int) (end int, closed bool) {
 	}
 }
 
-// isEmptyRow reports whether a row has only separators and white space.
-func (t *Table) isEmptyRow(row string) bool {
+// IsEmptyRow reports whether a row has only separators and white space, and so is no event.
+func IsEmptyRow(row string, separator byte) bool {
 	for i := range len(row) {
-		if row[i] != t.Separator && !isSpace(row[i]) {
+		if row[i] != separator && !isSpace(row[i]) {
 			return false
 		}
 	}

@@ -129,7 +129,7 @@ func (t *table) appendRow(b *Batch, ev *event.Object, from *input.Record) error 
 
 // appendCells appends one row. Text that is among original was in a table before, and stays as it is.
 func (t *table) appendCells(dst []byte, cells []event.Value, original []string) []byte {
-	start, blank, found := len(dst), true, 0
+	start, found := len(dst), 0
 	for i, cell := range cells {
 		if i > 0 {
 			dst = append(dst, t.separator)
@@ -147,12 +147,11 @@ func (t *table) appendCells(dst []byte, cells []event.Value, original []string) 
 				text = "'" + text
 			}
 		}
-		blank = blank && strings.Trim(text, " ") == ""
 		dst = t.appendCell(dst, text)
 	}
-	if blank { // readers pass over a row that shows nothing
-		first := len(dst[start:]) - len(strings.TrimLeft(event.View(dst[start:]), " "))
-		dst = slices.Insert(slices.Insert(dst, start+first, '"'), start, '"')
+	if row := event.View(dst[start:]); input.IsEmptyRow(row, t.separator) { // quotes keep it from being passed over
+		first, _, _ := strings.Cut(row, string(rune(t.separator)))
+		dst = slices.Insert(slices.Insert(dst, start+len(first), '"'), start, '"')
 	}
 	return append(dst, '\n')
 }
