@@ -27,12 +27,14 @@ type sampleRow struct {
 type reading struct {
 	table  *Table
 	rows   []sampleRow
-	width  int // the usual number of cells
-	agreed int // how many rows have that many, if it is more than one
+	usual  int     // the commonest number of cells, other than one
+	header int     // which of the rows it is
+	width  int     // the header's number of cells
+	fit    float64 // the share of the later rows that have as many; -1 if the header lacks the separator
 }
 
 func readingWith(t *Table, sample string, lineEnd byte, atEOF bool) reading {
-	r := reading{table: t}
+	r := reading{table: t, fit: -1}
 	rows, counts, gap := rowFramer{table: t, lineEnd: lineEnd, limit: sampleSize}, map[int]int{}, false
 	for start := 0; start < len(sample) && len(r.rows) < sampleRows; {
 		n, v := rows.scan(sample[start:], atEOF)
@@ -54,14 +56,17 @@ func readingWith(t *Table, sample string, lineEnd byte, atEOF bool) reading {
 		start += n
 	}
 	for _, row := range r.rows {
-		if width := len(row.cells); width > 1 && counts[width] > r.agreed {
-			r.width, r.agreed = width, counts[width]
+		if width := len(row.cells); width > 1 && counts[width] > counts[r.usual] {
+			r.usual = width
 		}
+	}
+	if r.header = r.findHeader(); len(r.rows) > 0 && len(r.rows[r.header].cells) > 1 {
+		r.width, r.fit = len(r.rows[r.header].cells), r.fitBelow(r.header)
 	}
 	return r
 }
 
-// bestReading prefers the separator that gives the most rows of one width.
+// bestReading prefers the separator with which the most rows fit the header.
 func bestReading(format Format, sample string, lineEnd byte, atEOF bool) reading {
 	separators := ",;\t|"
 	if format == TSV {
@@ -70,52 +75,47 @@ func bestReading(format Format, sample string, lineEnd byte, atEOF bool) reading
 	var readings []reading
 	for _, separator := range []byte(separators) {
 		t := &Table{Separator: separator, plainQuotes: separator == '\t', spaced: separator != '\t'}
-		r := readingWith(t, sample, lineEnd, atEOF)
-		if len(r.rows) == 0 || len(r.rows[r.header()].cells) == 1 {
-			r.agreed, r.width = 0, 0 // a separator is in the header, or it is just text
-		}
-		readings = append(readings, r)
-		if format == TSV && separator == '\t' && r.agreed > 0 {
+		readings = append(readings, readingWith(t, sample, lineEnd, atEOF))
+		if format == TSV && readings[0].width > 1 {
 			break
 		}
 	}
 	return slices.MaxFunc(readings, func(a, b reading) int {
-		return cmp.Or(cmp.Compare(a.agreed, b.agreed), cmp.Compare(a.width, b.width))
+		return cmp.Or(cmp.Compare(a.fit, b.fit), cmp.Compare(b.header, a.header), cmp.Compare(a.width, b.width))
 	})
 }
 
-// header returns which row is the header. Taking a header for a title would lose a row and
-// misname the rest, so in doubt it is the first, and rows that do not fit it fail.
-func (r reading) header() int {
-	onlyTitles := true
-	mostFilled := 0
+// findHeader looks past a title. Taking a header for a title would lose a row and misname
+// the rest, so in doubt the first row is the header, and rows that do not fit it fail.
+func (r reading) findHeader() int {
+	onlyTitles, mostFilled := true, 0
 	for i, row := range r.rows {
 		filled := countFilled(row.cells)
-		if i > 0 && len(row.cells) == r.width && filled > mostFilled && r.mostFit(r.rows[i+1:]) {
-			if row.afterGap && (onlyTitles || looksLikeNames(row.cells)) || onlyTitles && looksLikeNames(row.cells) {
+		if i > 0 && len(row.cells) == r.usual && filled > mostFilled && r.fitBelow(i) >= 0.5 {
+			// Any two of the three signs will do.
+			if names := looksLikeNames(row.cells); row.afterGap && (onlyTitles || names) || onlyTitles && names {
 				return i
 			}
 		}
-		comment := strings.HasPrefix(row.cells[0], "#") && len(row.cells) != r.width
-		if !comment {
-			mostFilled = max(mostFilled, filled)
-			onlyTitles = onlyTitles && filled == 1 && row.cells[0] != ""
+		if isComment := strings.HasPrefix(row.cells[0], "#") && len(row.cells) != r.usual; isComment {
+			continue
 		}
-		if filled >= r.width && !comment {
+		if filled >= r.usual {
 			break
 		}
+		onlyTitles, mostFilled = onlyTitles && filled == 1 && row.cells[0] != "", max(mostFilled, filled)
 	}
 	return 0
 }
 
-func (r reading) mostFit(rows []sampleRow) bool {
-	fit := 0
-	for _, row := range rows {
-		if len(row.cells) == r.width {
+func (r reading) fitBelow(header int) float64 {
+	fit, below := 0, r.rows[header+1:]
+	for _, row := range below {
+		if len(row.cells) == len(r.rows[header].cells) {
 			fit++
 		}
 	}
-	return fit > 0 && 2*fit >= len(rows)
+	return float64(fit) / float64(max(len(below), 1))
 }
 
 func countFilled(cells []string) int {
@@ -143,7 +143,7 @@ func (w *window) sampleTable(format Format, lineEnd byte) reading {
 		switch {
 		case final, len(r.rows) == sampleRows:
 			return r
-		case len(r.rows) < 2, r.agreed == 1:
+		case len(r.rows) < 2, r.fit == 0:
 			w.fill()
 		case !w.fillWithin(patience):
 			return r
@@ -157,9 +157,8 @@ func (r *Reader) readHeader() error {
 	table := found.table
 	r.layout.table = table
 	if len(found.rows) > 0 {
-		header := found.header()
-		r.pass(found.rows[header].start)
-		if header > 0 {
+		r.pass(found.rows[found.header].start)
+		if found.header > 0 {
 			r.notify("%s:%d is read as the header; the title above it is passed over", r.layout.name, r.line)
 		}
 	}

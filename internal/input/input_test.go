@@ -162,6 +162,8 @@ func TestTables(t *testing.T) {
 		{name: "details above", text: "From,May\nTo,June\n\na,b,c\n1,2,3\n1,2,3\n1,2,3\n", want: "notice: …\n5 …\n6 …\n7 …"},
 		{name: "comments", text: "# By x, y, z\n# At noon\na,b\n1,2\n", want: "notice: …\n4 " + ab},
 		{name: "Excel's hint", text: "sep=;\na;b\n1;2\n", want: "notice: …\n3 " + ab},
+		{name: "a table in a cell", text: "a,b\n1,\"\nx|y\n1|2\n3|4\n5|6\"\n", want: `2 {"a":"1","b":"\nx|y\n1|2\n3|4\n5|6"}`},
+		{name: "title and decimal commas", text: "Report, May\n\na;b\n1,5;2\n", want: "notice: …\n" + `4 {"a":"1,5","b":"2"}`},
 		{name: "one column", text: "a\nx y\nx;y\n", want: `2 {"a":"x y"}` + "\n" + `3 {"a":"x;y"}`},
 		{name: "one column of decimals", text: "a\n1,5\n2,5\n", want: "2 failed: …more cells…\n3 failed: …"},
 		{name: "unnamed index", text: ",a\nx,y\n", want: `2 {"":"x","a":"y"}`},
