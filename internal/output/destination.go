@@ -6,8 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/input"
@@ -83,7 +85,7 @@ func (d *Destination) openSink(w io.Writer, inputs []input.Source) (sink, error)
 	case err == nil && !existing.Mode().IsRegular():
 		return openDevice(path, d.header)
 	case !d.options.Append:
-		return openReplacement(path, d.header, existing != nil && input.Includes(inputs, existing))
+		return openReplacement(path, d.header, inputs)
 	case existing != nil && input.Includes(inputs, existing):
 		return nil, errAppendToInput
 	}
@@ -115,6 +117,14 @@ func newWriteError(name string, err error) error {
 
 func (e *writeError) Error() string { return fmt.Sprintf("cannot write %s: %v", e.name, e.cause) }
 func (e *writeError) Unwrap() error { return e.cause }
+
+// IsClosedPipe reports whether err means that the reader of the output has gone, as head does.
+func IsClosedPipe(err error) bool {
+	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
+	failed, ok := errors.AsType[*writeError](err)
+	return ok && (errors.Is(failed, syscall.EPIPE) ||
+		runtime.GOOS == "windows" && (errors.Is(failed, windowsBrokenPipe) || errors.Is(failed, windowsNoData)))
+}
 
 // Settled reports whether batches can be filled in any order. Until the first event has
 // given a table its columns, they cannot.

@@ -160,6 +160,19 @@ func TestReplacingKeepsLinksAndPermissions(t *testing.T) {
 	}
 }
 
+func TestInputThatGrewIsNotReplaced(t *testing.T) {
+	inFolderWith(t, tree{"log": "one\n"})
+	inputs, _ := input.Files([]string{"log"}, nil)
+	dst, err := output.Open(output.Options{Path: "log"}, nil, inputs)
+	if err := errors.Join(err, os.WriteFile("log", []byte("one\ntwo\n"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if dst.Commit() == nil {
+		t.Error("the commit succeeded")
+	}
+	wantTree(t, tree{"log": "one\ntwo\n"})
+}
+
 func TestAppend(t *testing.T) {
 	inFolderWith(t, tree{"cut.ndjson": "{}", "old.csv": "b;a\n1;2\n", "x.tsv": "b\n1\n"})
 	for _, path := range []string{"cut.ndjson", "old.csv", "new.csv", "new.csv"} {

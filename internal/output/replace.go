@@ -6,14 +6,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/restamp/restamp/internal/input"
 )
 
 // replacement is a file that is written under a temporary name, so that it appears whole or not at all.
 type replacement struct {
 	*writerSink
-	temp    *os.File
-	path    string
-	inPlace bool
+	temp  *os.File
+	path  string
+	input fs.FileInfo // of the file as it was, if it is also an input
 }
 
 // temporaryName returns a new name in folder that patterns such as *.ndjson do not match.
@@ -21,7 +23,7 @@ func temporaryName(folder string) string {
 	return filepath.Join(folder, ".restamp-"+rand.Text()[:12]+".tmp")
 }
 
-func openReplacement(path string, header func() []byte, inPlace bool) (sink, error) {
+func openReplacement(path string, header func() []byte, inputs []input.Source) (sink, error) {
 	target, old, err := replaced(path)
 	if err != nil {
 		return nil, err
@@ -36,7 +38,11 @@ func openReplacement(path string, header func() []byte, inPlace bool) (sink, err
 	} else if err != nil {
 		return nil, err
 	}
-	return &replacement{writerSink: compressedByName(path, temp, header), temp: temp, path: target, inPlace: inPlace}, nil
+	r := &replacement{writerSink: compressedByName(path, temp, header), temp: temp, path: target}
+	if old != nil && input.Includes(inputs, old) {
+		r.input = old
+	}
+	return r, nil
 }
 
 // replaced returns the file that writing to path would change, through any links, and its
@@ -62,6 +68,9 @@ func (r *replacement) commit() error {
 	}
 	if err := r.temp.Close(); err != nil {
 		return err
+	}
+	if now, err := os.Stat(r.path); err == nil && r.input != nil && (now.Size() != r.input.Size() || !now.ModTime().Equal(r.input.ModTime())) {
+		return errors.New("another program changed it during the run, and replacing it would lose that change")
 	}
 	return moveOver(r.temp.Name(), r.path)
 }
@@ -98,4 +107,4 @@ func (r *replacement) abort() {
 	_ = os.Remove(r.temp.Name())
 }
 
-func (r *replacement) replacesInput() bool { return r.inPlace }
+func (r *replacement) replacesInput() bool { return r.input != nil }

@@ -83,6 +83,6 @@ func (f *feeder) send(j *job, hasRecords bool) {
 	f.queue <- j
 	if f.workers < min(f.jobs, f.Workers) && f.join() {
 		f.workers++
-		go (&worker{run: f.run}).work()
+		go (&worker{run: f.run}).start()
 	}
 }

@@ -114,7 +114,7 @@ func TestFailuresThatEndTheRun(t *testing.T) {
 		{"timeout timeout timeout timeout a timeout", 0, 1, 5},
 		{"a stick b stick c", 0, 3, 2},
 		{"stick stick a stick b", 4, 1, 3},
-		{"panic panic panic a", 0, 1, 3},
+		{"a panic b", 2, 1, 1},
 	} {
 		for _, chunkSize := range []int{0, 1, 40} {
 			got := run(t, pipe("in", commands(c.do)), output.Options{}, stream.Config{Workers: 3, Input: input.Options{ChunkSize: chunkSize}})

@@ -30,23 +30,17 @@ type worker struct {
 
 var objects = sync.Pool{New: func() any { return new(event.Object) }}
 
-func (w *worker) work() {
+func (w *worker) start() {
 	w.ev = objects.Get().(*event.Object)
-	w.loop()
+	w.work(true)
 }
 
-func (w *worker) loop() {
-	defer func() {
-		// A fault in a Transform fails one event, and takes neither the process nor the output with it.
-		if fault := recover(); fault != nil {
-			if w.record == nil {
-				panic(fault)
-			}
-			w.replace(fmt.Errorf("internal error: %v", fault), false)
-		}
-	}()
-	for w.job != nil || w.take() {
-		w.process()
+// work does one job after another, beginning with any that the worker has. Once a job holds
+// the failure that will end the run, there is no point in going on.
+func (w *worker) work(goOn bool) {
+	defer w.survivePanic()
+	for w.job != nil || goOn && w.take() {
+		goOn = goOn && w.process()
 		w.job.ready <- struct{}{}
 		w.job = nil
 	}
@@ -56,6 +50,20 @@ func (w *worker) loop() {
 	objects.Put(w.ev)
 	w.leave()
 }
+
+// survivePanic turns a bug in a Transform into the end of one run, and not of the process.
+func (w *worker) survivePanic() {
+	if w.record == nil {
+		return
+	}
+	if fault := recover(); fault != nil {
+		w.replace(internalError{fmt.Errorf("internal error: %v", fault)}, false)
+	}
+}
+
+type internalError struct{ error }
+
+func (internalError) Fatal() bool { return true }
 
 func (w *worker) take() bool {
 	select {
@@ -73,28 +81,26 @@ func (w *worker) replace(err error, stuck bool) {
 	next := *w
 	next.transform, next.ev, next.record = nil, new(event.Object), w.job.chunk.Detach()
 	go func() {
-		if !next.fail(err, stuck) {
-			next.job.ready <- struct{}{}
-			next.job = nil
-		}
+		goOn := next.fail(err, stuck)
 		next.record = nil
-		next.loop()
+		next.work(goOn)
 	}()
 }
 
-// process goes through the job until it or the run ends.
-func (w *worker) process() {
+// process goes through the rest of the job. It reports false if the run is to end.
+func (w *worker) process() bool {
 	j := w.job
-	if w.transform == nil && w.ctx.Err() == nil {
-		if w.transform, j.err = w.NewTransform(w.giveUp); j.err != nil {
-			w.transform = nil
-			return
+	for w.ctx.Err() == nil {
+		if w.transform == nil {
+			transform, err := w.NewTransform(w.giveUp)
+			if j.err = err; err != nil {
+				return false
+			}
+			w.transform = transform
 		}
-	}
-	for goOn := true; goOn && w.ctx.Err() == nil; {
 		record := j.chunk.Next()
 		if record == nil {
-			return
+			return true
 		}
 		w.mark, w.notes, w.written, w.emitted = j.batch.Mark(), len(j.notes), 0, 0
 		err := record.Parse(w.ev)
@@ -104,15 +110,15 @@ func (w *worker) process() {
 			}
 			err = w.transform.Apply(w.ctx, w.ev, &record.Source, w)
 		}
+		goOn := err == nil || w.fail(err, false)
 		if err == nil {
 			w.succeed()
-		} else {
-			goOn = w.fail(err, false)
 		}
-		if w.record = nil; goOn && j.batch.Size() > batchLimit {
-			goOn = w.yield()
+		if w.record = nil; !goOn || j.batch.Size() > batchLimit && !w.yield() {
+			return false
 		}
 	}
+	return false
 }
 
 // yield waits until the writer has taken the results so far. It reports false if the run ends first.
