@@ -9,6 +9,8 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -29,6 +31,7 @@ type Object struct {
 	index      map[string]int32 // built only when scanning the fields would be slow
 	lookups    int
 	edited     bool
+	unindexed  bool // text came from Load, and nothing has needed its fields yet
 	strayBytes bool
 }
 
@@ -83,15 +86,48 @@ func (o *Object) Parse(text string) error {
 	return nil
 }
 
+// Load is Parse for the text of an object that is known to be valid and on one line.
+// It costs nothing unless a field is asked for.
+func (o *Object) Load(text string) {
+	o.Reset()
+	o.text, o.unindexed = text, true
+}
+
+func (o *Object) ensureIndexed() {
+	if o.unindexed {
+		o.unindexed = false
+		s := scanner{text: o.text}
+		s.object(0, 1, o)
+	}
+}
+
+// Clone returns a copy of o that shares no memory with it.
+func (o *Object) Clone() *Object {
+	if o.edited || o.unindexed || o.text == "" {
+		return &Object{text: View(o.Append(nil)), unindexed: true, strayBytes: o.strayBytes}
+	}
+	clone := &Object{text: strings.Clone(o.text), fields: slices.Clone(o.fields), strayBytes: o.strayBytes}
+	for i := range clone.fields {
+		// A key with escapes was decoded into memory of its own, and so differs from the text.
+		if f := &clone.fields[i]; strings.HasPrefix(clone.text[f.start+1:], f.key) {
+			f.key = clone.text[f.start+1:][:len(f.key)]
+		}
+	}
+	return clone
+}
+
 // HasStrayBytes reports whether the parsed text holds bytes that are not UTF-8.
 func (o *Object) HasStrayBytes() bool { return o.strayBytes }
 
 // Positions returns how many positions there are, those of removed and repeated fields included.
-func (o *Object) Positions() int { return len(o.fields) }
+func (o *Object) Positions() int {
+	o.ensureIndexed()
+	return len(o.fields)
+}
 
 // Find returns the position of key, or -1.
 func (o *Object) Find(key string) int {
-	if len(o.fields) >= indexFields {
+	if o.Positions() >= indexFields {
 		if o.lookups++; o.lookups > indexLookups {
 			return o.findIndexed(key)
 		}
@@ -155,6 +191,7 @@ func (o *Object) Set(key string, v Value) {
 
 // Add is Set for a key that o is known not to have. It returns the new position.
 func (o *Object) Add(key string, v Value) int {
+	o.ensureIndexed()
 	o.fields = append(o.fields, field{key: key, replacement: v})
 	if o.index != nil {
 		o.index[key] = int32(len(o.fields))
@@ -214,13 +251,16 @@ func (o *Object) Edited() bool { return o.edited }
 // All yields each key once, in order, with its value.
 func (o *Object) All() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for i := range o.fields {
-			if f := &o.fields[i]; !f.removed && o.Find(f.key) == i && !yield(f.key, o.At(i)) {
+		for i := range o.Positions() {
+			if o.Counts(i) && !yield(o.KeyAt(i), o.At(i)) {
 				return
 			}
 		}
 	}
 }
+
+// Counts reports whether the field at a position is neither removed nor repeated later.
+func (o *Object) Counts(i int) bool { return !o.fields[i].removed && o.Find(o.fields[i].key) == i }
 
 // Append appends the object as JSON, on one line and with no line break after it.
 func (o *Object) Append(dst []byte) []byte {
@@ -240,6 +280,7 @@ type Overlay interface {
 
 // AppendWith is Append with the values of an overlay, which may be nil.
 func (o *Object) AppendWith(dst []byte, overlay Overlay) []byte {
+	o.ensureIndexed()
 	dst = append(dst, '{')
 	var runStart, runEnd int32 // unchanged neighbours are copied at once, with the commas between them
 	flush := func() {

@@ -107,7 +107,9 @@ func (s step) get(v Value) Value {
 
 // Open makes o the object that v holds, or empty if v is of another kind.
 func (o *Object) Open(v Value) {
-	if v.Kind() != Map || o.Parse(v.data) != nil {
+	if v.Kind() == Map {
+		o.Load(v.data)
+	} else {
 		o.Reset()
 	}
 }

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/restamp/restamp/pipeline"
+)
+
+type convertFlags struct {
+	fields           []string
+	into, from, to   string
+	fromZone, toZone string
+}
+
+func (f *convertFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.fields, "field", nil, "the `PATH` of the timestamp, such as ts or meta.times[0] (may be repeated)")
+	flags.StringVar(&f.from, "from", "auto", "the `FORMAT` to read: a name or a % pattern")
+	flags.StringVar(&f.fromZone, "from-tz", "", "the `ZONE` of times that name none (default: --tz, or else the host's)")
+	flags.StringVar(&f.to, "to", "rfc3339_nano", "the `FORMAT` to write: a name or a % pattern")
+	flags.StringVar(&f.toZone, "to-tz", "UTC", "the `ZONE` to write in")
+	flags.StringVar(&f.into, "into", "", "the `PATH` for the result (default: in place)")
+	complete(cmd, "from", append(pipeline.FormatNames(), "auto")...)
+	complete(cmd, "to", pipeline.FormatNames()...)
+}
+
+func (f *convertFlags) compile(options pipeline.Options) (*pipeline.Pipeline, error) {
+	switch {
+	case len(f.fields) == 0:
+		return nil, errors.New("name the timestamp with --field; restamp inspect FILE lists the fields that hold one")
+	case len(f.fields) > 1 && f.into != "":
+		return nil, errors.New("--into takes the result of one --field")
+	}
+	fromZone, fromErr := zoneFlag("--from-tz", f.fromZone)
+	toZone, toErr := zoneFlag("--to-tz", f.toZone)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return nil, err
+	}
+	var conversions []pipeline.Conversion
+	for _, field := range f.fields {
+		conversions = append(conversions, pipeline.Conversion{
+			Field: field, Into: f.into, From: f.from, To: f.to,
+			FromZone: cmp.Or(fromZone, options.Zone, time.Local), ToZone: toZone,
+		})
+	}
+	return pipeline.Convert(options, conversions...)
+}
+
+func (a *app) convertCommand() *cobra.Command {
+	var convert convertFlags
+	var script scriptFlags
+	var files fileFlags
+	cmd := &cobra.Command{
+		Use:   "convert --field PATH [FILE...]",
+		Short: "Convert a timestamp field to another format or zone",
+		Long: `Convert a timestamp field of every event, exactly to the nanosecond. A value that cannot
+be read is left as it is and reported.
+
+A format is a strftime pattern, such as '%d/%m/%Y %H:%M', or one of these names:
+  rfc3339  rfc3339_nano  iso8601  rfc1123  rfc1123z  ansic  date  time  datetime
+  unix  unix_milli  unix_micro  unix_nano`,
+		Example: `  restamp convert --field ts events.ndjson
+  restamp convert --field created --to unix_milli --into created_ms events.ndjson
+  restamp convert --field Date --from '%d/%m/%Y %H:%M' --from-tz Europe/London sales.csv -o clean.csv`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			options, err := a.options(&script, int(files.maxEventSize))
+			if err != nil {
+				return err
+			}
+			p, err := convert.compile(options)
+			if err != nil {
+				return err
+			}
+			return a.process(cmd.Context(), p, paths, &files)
+		},
+	}
+	cmd.Flags().SortFlags = false
+	convert.register(cmd)
+	files.register(cmd)
+	script.timeFlags.register(cmd)
+	return cmd
+}

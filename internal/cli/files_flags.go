@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/restamp/restamp/internal/input"
+	"github.com/restamp/restamp/internal/output"
+	"github.com/restamp/restamp/internal/stream"
+)
+
+// inputFlags say how to read.
+type inputFlags struct {
+	format, encoding, unroll string
+	multiline                bool
+	maxEventSize             byteSize
+}
+
+func (f *inputFlags) register(cmd *cobra.Command) {
+	f.format, f.maxEventSize = "auto", input.DefaultMaxEventSize
+	flags := cmd.Flags()
+	choiceFlag(cmd, &f.format, "format", "how the input is divided into events", "auto", "ndjson", "json", "lines", "mixed", "csv", "tsv", "rejects")
+	flags.StringVar(&f.encoding, "encoding", "", "the `NAME` of the input's encoding, such as windows-1252 (default UTF-8)")
+	flags.BoolVar(&f.multiline, "multiline", false, "join a line that is indented or has no timestamp to the one before")
+	flags.StringVar(&f.unroll, "unroll", "", "read the array under this top-level `KEY` as the events")
+	flags.Var(&f.maxEventSize, "max-event-size", "the largest event to accept")
+}
+
+func (f *inputFlags) inputOptions() (input.Options, error) {
+	o := input.Options{Encoding: f.encoding, Multiline: f.multiline, Unroll: f.unroll, MaxEventSize: int(f.maxEventSize)}
+	if f.format != "auto" {
+		o.Format = input.Format(f.format)
+	}
+	return o, o.Validate()
+}
+
+// outputFlags say where and how to write.
+type outputFlags struct {
+	output.Options
+	outputFormat string
+}
+
+func (f *outputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVarP(&f.Path, "output", "o", "", "write to this `FILE`, whole or not at all; {field} is filled from each event")
+	flags.BoolVar(&f.Append, "append", false, "add to the output file")
+	flags.BoolVar(&f.Overwrite, "overwrite", false, "let an output path with {field} replace files")
+	choiceFlag(cmd, &f.outputFormat, "output-format", "how to write (default: by the name of -o, or else ndjson)", "ndjson", "csv", "tsv")
+	flags.StringVar(&f.Field, "output-field", "", "write only the text of the field with this `NAME`")
+	flags.StringSliceVar(&f.Columns, "columns", nil, "the `NAMES` of a table's columns (default: the first event's fields)")
+}
+
+func (f *outputFlags) outputOptions() (output.Options, error) {
+	f.Format = output.Format(f.outputFormat)
+	return f.Options, f.Validate()
+}
+
+// fileFlags are for commands that transform an input into an output.
+type fileFlags struct {
+	inputFlags
+	outputFlags
+	onError, rejects string
+	workers          uint
+}
+
+var policies = map[string]stream.Policy{"reject": stream.Reject, "keep": stream.Keep, "stop": stream.Stop}
+
+func (f *fileFlags) register(cmd *cobra.Command) {
+	f.outputFlags.register(cmd)
+	f.inputFlags.register(cmd)
+	f.onError = "reject"
+	choiceFlag(cmd, &f.onError, "on-error", "what becomes of an event that fails", "reject", "keep", "stop")
+	cmd.Flags().StringVar(&f.rejects, "rejects", "", "store rejected events in this `FILE`, to replay with --format rejects")
+	cmd.Flags().UintVar(&f.workers, "workers", 0, "work on `N` events at once (default: one for each core)")
+}

@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/restamp/restamp/internal/suggest"
+	"github.com/restamp/restamp/jsruntime"
+	"github.com/restamp/restamp/pipeline"
+	"github.com/restamp/restamp/timelib"
+)
+
+// timeFlags supply what timestamps leave unsaid.
+type timeFlags struct {
+	zone, now, dateOrder string
+	year                 int
+}
+
+func (f *timeFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.zone, "tz", "", "the `ZONE` that is local time, such as Europe/Berlin (default: the host's)")
+	flags.StringVar(&f.now, "now", "", "fix the clock at this `TIME`")
+	flags.IntVar(&f.year, "year", 0, "the `YYYY` of timestamps that have no year")
+	choiceFlag(cmd, &f.dateOrder, "date-order", "how to read 05/03/2024", "mdy", "dmy", "ymd")
+}
+
+// defaults has a nil Zone, and a zero Now, where the flag was not given.
+func (f *timeFlags) defaults() (d timelib.Defaults, err error) {
+	if d.Zone, err = zoneFlag("--tz", f.zone); err != nil {
+		return d, err
+	}
+	if d.Year = f.year; f.year != 0 && (f.year < 1000 || f.year > 9999) {
+		return d, fmt.Errorf("--year %d: a year has four digits", f.year)
+	}
+	if f.dateOrder != "" {
+		if d.Order, err = timelib.ParseDateOrder(f.dateOrder); err != nil {
+			return d, err
+		}
+	}
+	if f.now != "" {
+		now, err := timelib.Parse(f.now, &d)
+		if err != nil {
+			return d, fmt.Errorf("--now %s: %w", f.now, err)
+		}
+		d.Now = now.Time
+	}
+	return d, nil
+}
+
+// zoneFlag returns nil for a flag that was not given.
+func zoneFlag(flag, name string) (*time.Location, error) {
+	if name == "" {
+		return nil, nil
+	}
+	zone, err := timelib.LoadZone(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	return zone, nil
+}
+
+// scriptFlags are for commands that run scripts.
+type scriptFlags struct {
+	timeFlags
+	vars      []string
+	timeout   time.Duration
+	maxMemory byteSize
+}
+
+func (f *scriptFlags) register(cmd *cobra.Command) {
+	f.timeFlags.register(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.vars, "var", nil, "`KEY=VALUE` becomes C.vars.KEY (may be repeated)")
+	flags.DurationVar(&f.timeout, "timeout", jsruntime.DefaultTimeout, "the most `TIME` that a script may spend on one event")
+	flags.Var(&f.maxMemory, "max-memory", "the most memory that scripts may hold (default 1GiB)")
+}
+
+// options returns what the flags say, and makes it hold for the whole process.
+// maxEventSize is 0 for the default.
+func (a *app) options(f *scriptFlags, maxEventSize int) (pipeline.Options, error) {
+	d, err := f.defaults()
+	if err != nil {
+		return pipeline.Options{}, err
+	}
+	o := pipeline.Options{
+		Zone: d.Zone, Year: d.Year, DateOrder: d.Order,
+		Timeout: f.timeout, MaxEventSize: maxEventSize, MaxMemory: int64(f.maxMemory),
+		Vars: map[string]string{}, Logger: a.logger(),
+	}
+	if !d.Now.IsZero() {
+		o.Now = func() time.Time { return d.Now }
+	}
+	if f.timeout < 0 {
+		return o, fmt.Errorf("--timeout %v: it cannot be negative", f.timeout)
+	}
+	for _, pair := range f.vars {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok || key == "" {
+			return o, fmt.Errorf("--var %s: write it as KEY=VALUE", pair)
+		}
+		o.Vars[key] = value
+	}
+	jsruntime.ConfigureProcess(o)
+	return o, nil
+}
+
+// choiceFlag adds a flag that takes, and completes, one of a few words.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
+	cmd.Flags().Var(&choice{value, choices}, name, usage)
+	complete(cmd, name, choices...)
+}
+
+// complete offers words for a flag's value in the shell.
+func complete(cmd *cobra.Command, flag string, words ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+type choice struct {
+	value   *string
+	choices []string
+}
+
+func (c *choice) String() string { return *c.value }
+func (c *choice) Type() string   { return strings.Join(c.choices, "|") }
+
+func (c *choice) Set(text string) error {
+	if !slices.Contains(c.choices, text) {
+		return errors.New(suggest.Hint(text, c.choices))
+	}
+	*c.value = text
+	return nil
+}
+
+// byteSize is a flag such as 16MiB.
+type byteSize int64
+
+var sizeUnits = map[string]float64{
+	"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9,
+	"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30,
+}
+
+func (s *byteSize) Type() string { return "SIZE" }
+
+func (s *byteSize) String() string {
+	if *s > 0 && *s%(1<<20) == 0 {
+		return fmt.Sprintf("%dMiB", *s>>20)
+	}
+	return strconv.FormatInt(int64(*s), 10)
+}
+
+func (s *byteSize) Set(text string) error {
+	number := strings.TrimRight(text, "bkmgiBKMGI ")
+	n, err := strconv.ParseFloat(number, 64)
+	size := n * sizeUnits[strings.ToLower(strings.TrimSpace(text[len(number):]))]
+	if err != nil || !(size >= 1 && size < 1<<50) {
+		return errors.New("write a size such as 512KiB or 16MiB")
+	}
+	*s = byteSize(size)
+	return nil
+}

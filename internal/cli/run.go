@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/restamp/restamp/pipeline"
+)
+
+// sourceFlag is for commands that take SCRIPT|PIPELINE as their first argument, or -e CODE.
+type sourceFlag struct {
+	cmd  *cobra.Command
+	code string
+}
+
+func (f *sourceFlag) register(cmd *cobra.Command) {
+	f.cmd = cmd
+	cmd.Flags().StringVarP(&f.code, "eval", "e", "", "the script's `CODE`, in place of a file")
+}
+
+// load compiles the script or pipeline, and returns the arguments that are left.
+func (f *sourceFlag) load(args []string, options pipeline.Options) (*pipeline.Pipeline, []string, error) {
+	if f.cmd.Flags().Changed("eval") {
+		p, err := pipeline.Compile("-e", f.code, options)
+		return p, args, err
+	}
+	if len(args) == 0 {
+		return nil, nil, errors.New("name a script or a pipeline, or give code with -e; see " + f.cmd.CommandPath() + " --help")
+	}
+	p, err := pipeline.Load(args[0], options)
+	return p, args[1:], err
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var source sourceFlag
+	var script scriptFlags
+	var files fileFlags
+	cmd := &cobra.Command{
+		Use:   "run {SCRIPT | PIPELINE | -e CODE} [FILE...]",
+		Short: "Run a script or a pipeline on every event",
+		Long: `Run a script (.js, .ts) or a pipeline (.yaml, .yml, .json) on every event of the files,
+or of standard input, and write the results in input order.
+
+A script sees the event as __e; a line that is not JSON is __e._raw. An event that
+fails is left out and reported, and the run goes on.`,
+		Example: `  restamp run scripts/normalize.js events.ndjson
+  restamp run -e 'if (__e.level === "DEBUG") drop()' events.ndjson.gz -o kept.ndjson.zst
+  tail -f app.log | restamp run -e '__e.ms = C.Time.timestampFinder().find(__e._raw)'
+  restamp run -e '__e.__day = C.Time.timePartition(__e.ts)' -o 'out/{__day}/events.ndjson' events.ndjson`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := a.options(&script, int(files.maxEventSize))
+			if err != nil {
+				return err
+			}
+			p, paths, err := source.load(args, options)
+			if err != nil {
+				return err
+			}
+			return a.process(cmd.Context(), p, paths, &files)
+		},
+	}
+	cmd.Flags().SortFlags = false
+	source.register(cmd)
+	files.register(cmd)
+	script.register(cmd)
+	return cmd
+}

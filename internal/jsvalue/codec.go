@@ -1,0 +1,195 @@
+// Package jsvalue moves values between JSON text and a goja runtime. Objects are decoded
+// a field at a time, as a script asks for them, and what it did not change is written
+// back as it was spelt.
+package jsvalue
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/event"
+)
+
+// Limits bound the values that a script can make.
+type Limits struct {
+	Text  int // characters in a string, and bytes of JSON
+	Items int // elements in an array
+}
+
+// Native is a function as goja holds it. Calling one directly, rather than through
+// goja.Callable, keeps the runtime's value stack from being thrown away.
+type Native = func(goja.FunctionCall) goja.Value
+
+// Codec belongs to one runtime. Its methods throw JavaScript errors by panicking, as
+// goja's own do, so they are called from a script or inside Runtime.Try.
+type Codec struct {
+	VM     *goja.Runtime
+	Limits Limits
+
+	// retains is set if values may outlive their event. Otherwise objects are recycled.
+	retains bool
+	// plainParse makes JSON.parse build ordinary objects, for scripts that need what lazy ones lack.
+	plainParse bool
+
+	// strayBytes is set once a byte that is not UTF-8 has become a lone surrogate.
+	strayBytes bool
+	// oddSpelling is set once a value has been read that JSON.stringify would spell differently.
+	oddSpelling bool
+	oddArrays   map[*goja.Object][]origin
+
+	root    *object
+	objects []*object // recycled; the first used belong to this event
+	used    int
+	origins []origin // backs the items of this event's arrays
+	items   []goja.Value
+	encoded []byte // backs the JSON that this event's results point into
+	spare   []byte // for JSON.stringify
+	encoder encoder
+
+	objectPrototype                      *goja.Object
+	arrayOf, keys, reflectGet, isRawJSON Native
+}
+
+// New returns a Codec for vm, and gives vm a JSON.parse and JSON.stringify built on it.
+func New(vm *goja.Runtime, limits Limits, retains, plainParse bool) *Codec {
+	c := &Codec{VM: vm, Limits: limits, retains: retains, plainParse: plainParse}
+	c.encoder.Codec = c
+	c.objectPrototype = Lookup(vm, "Object", "prototype")
+	c.arrayOf = NativeOf(Lookup(vm, "Array", "of"))
+	c.keys = NativeOf(Lookup(vm, "Object", "keys"))
+	c.reflectGet = NativeOf(Lookup(vm, "Reflect", "get"))
+	c.isRawJSON = NativeOf(Lookup(vm, "JSON", "isRawJSON"))
+	json := Lookup(vm, "JSON")
+	c.Replace(json, "parse", func(Native) Native { return c.parse })
+	c.Replace(json, "stringify", func(Native) Native { return c.stringify })
+	return c
+}
+
+// Lookup returns the built-in object at a path from the global one.
+func Lookup(vm *goja.Runtime, path ...string) *goja.Object {
+	o := vm.GlobalObject()
+	for _, name := range path {
+		o = o.Get(name).(*goja.Object)
+	}
+	return o
+}
+
+// NativeOf returns the function that v holds, or nil.
+func NativeOf(v goja.Value) Native {
+	if o, ok := v.(*goja.Object); ok && o.ClassName() == "Function" {
+		f, _ := o.Export().(Native)
+		return f
+	}
+	return nil
+}
+
+// Must throws err, if there is one.
+func Must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// Function returns f as a JavaScript function with a name.
+func (c *Codec) Function(name string, f Native) *goja.Object {
+	function := c.VM.ToValue(f).(*goja.Object)
+	Must(function.DefineDataProperty("name", c.VM.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return function
+}
+
+// Replace swaps a built-in method for the one that wrap makes from it.
+func (c *Codec) Replace(owner *goja.Object, name string, wrap func(original Native) Native) {
+	original := owner.Get(name).(*goja.Object)
+	function := c.Function(name, wrap(NativeOf(original)))
+	Must(function.DefineDataProperty("length", original.Get("length"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	Must(owner.Set(name, function))
+}
+
+// Throw throws an error of a built-in class, such as "RangeError".
+func (c *Codec) Throw(class, format string, args ...any) {
+	thrown, err := c.VM.New(c.VM.Get(class), c.VM.ToValue(fmt.Sprintf(format, args...)))
+	Must(err)
+	panic(thrown)
+}
+
+// CheckText throws if a string of this length is past the limit.
+func (c *Codec) CheckText(length float64) {
+	if length > float64(c.Limits.Text) {
+		c.Throw("RangeError", "the text would be longer than the limit of %d characters", c.Limits.Text)
+	}
+}
+
+// CheckItems throws if an array of this length is past the limit.
+func (c *Codec) CheckItems(length float64) {
+	if length > float64(c.Limits.Items) {
+		c.Throw("RangeError", "the array would be longer than the limit of %d elements", c.Limits.Items)
+	}
+}
+
+// Array returns a new array of the values.
+func (c *Codec) Array(values []goja.Value) *goja.Object {
+	return c.arrayOf(goja.FunctionCall{This: goja.Undefined(), Arguments: values}).(*goja.Object)
+}
+
+// Recycling stops at these sizes, so that one huge event leaves little behind.
+const (
+	keptObjects = 256
+	keptItems   = 4096
+	keptBytes   = 1 << 20
+)
+
+// Open begins an event, and returns it as a JavaScript object. Whatever came from the
+// event before is no longer valid.
+func (c *Codec) Open(ev *event.Object) *goja.Object {
+	if c.used = 0; cap(c.encoded) > keptBytes {
+		c.encoded = nil
+	}
+	if cap(c.origins) > keptItems || cap(c.items) > keptItems {
+		c.origins, c.items = nil, nil
+	}
+	c.encoded, c.origins, c.items, c.oddArrays = c.encoded[:0], c.origins[:0], c.items[:0], nil
+	if c.retains {
+		ev = ev.Clone()
+	} else {
+		c.strayBytes, c.oddSpelling = false, false
+	}
+	c.root = c.newObject(true)
+	c.root.fields = ev
+	return c.root.self
+}
+
+// ErrNotEvent reports a value that was given as an event and is not an object.
+var ErrNotEvent = errors.New("an event must be an object")
+
+// Commit writes result, which is what Open returned or a replacement for it, into the
+// event that Open was given. The event is good until the next Open.
+func (c *Codec) Commit(result goja.Value, ev *event.Object) error {
+	root := c.root
+	same := result == goja.Value(root.self)
+	switch {
+	case same && !c.retains:
+		c.encoder.commit(root)
+	case !same || root.changed():
+		text, err := c.Event(result)
+		if err != nil {
+			return err
+		}
+		ev.Load(text)
+	}
+	return nil
+}
+
+// Event returns the JSON of v as it is now. The text is good until the next Open.
+func (c *Codec) Event(v goja.Value) (string, error) {
+	// A toJSON method or getter may call emit, so the buffer is taken while it is written to.
+	buffer, start := c.encoded, len(c.encoded)
+	c.encoded = nil
+	e := encoder{Codec: c}
+	c.encoded = e.value(buffer, v, &origin{value: c.root.self, object: c.root}, member{})
+	if text := event.View(c.encoded[start:]); text != "" && text[0] == '{' {
+		return text, nil
+	}
+	return "", ErrNotEvent
+}

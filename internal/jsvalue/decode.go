@@ -1,0 +1,145 @@
+package jsvalue
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/event"
+)
+
+const (
+	// exactDigits is how many decimal digits always survive a float64.
+	exactDigits = 15
+	// maxIntegerDigits bounds a BigInt read from JSON, since that takes quadratic time and cannot be interrupted.
+	maxIntegerDigits = 10_000
+)
+
+// decode makes the JavaScript value of json.
+func (c *Codec) decode(into *origin, json event.Value, verbatim bool) {
+	*into = origin{json: json}
+	switch json.Kind() {
+	case event.String:
+		into.value = c.decodeString(json)
+	case event.Number:
+		into.value = c.decodeNumber(json.Text())
+	case event.Bool:
+		into.value = c.VM.ToValue(json.Text() == "true")
+	case event.Map:
+		o := c.newObject(verbatim)
+		o.own.Open(json)
+		into.value, into.object = o.self, o
+	case event.Array:
+		c.decodeArray(into, verbatim)
+	default:
+		into.value = goja.Null()
+	}
+}
+
+// decodeArray makes a real array, since goja's methods are fastest on those. The objects in it stay lazy.
+func (c *Codec) decodeArray(into *origin, verbatim bool) {
+	if c.retains {
+		c.origins = nil
+	}
+	start := len(c.origins)
+	for item := range into.json.Items() {
+		c.origins = append(c.origins, origin{json: item})
+	}
+	items := slices.Clip(c.origins[start:])
+
+	oddBefore := c.oddSpelling
+	c.oddSpelling = false
+	for i := range items {
+		c.decode(&items[i], items[i].json, verbatim)
+	}
+	c.items = c.items[:0]
+	for i := range items {
+		c.items = append(c.items, items[i].value)
+	}
+	array := c.Array(c.items)
+	if c.oddSpelling && verbatim { // so that the spelling follows the array to another key
+		if c.oddArrays == nil {
+			c.oddArrays = map[*goja.Object][]origin{}
+		}
+		c.oddArrays[array] = items
+	}
+	c.oddSpelling = c.oddSpelling || oddBefore
+	into.value, into.items = array, items
+}
+
+func (c *Codec) decodeNumber(text string) goja.Value {
+	if n, ok := smallInteger(text); ok {
+		return c.VM.ToValue(n)
+	}
+	if text == "-0" || strings.ContainsAny(text, ".eE") {
+		c.oddSpelling = c.oddSpelling || !isCanonicalNumber(text)
+		f, _ := strconv.ParseFloat(text, 64) // out of range is infinite, as in JSON.parse
+		return c.VM.ToValue(f)
+	}
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil && -1<<53 <= n && n <= 1<<53 {
+		return c.VM.ToValue(n)
+	}
+	if len(text) > maxIntegerDigits {
+		c.Throw("RangeError", "an integer is longer than the limit of %d digits", maxIntegerDigits)
+	}
+	n, _ := new(big.Int).SetString(text, 10)
+	return c.VM.ToValue(n)
+}
+
+func smallInteger(text string) (int64, bool) {
+	digits := strings.TrimPrefix(text, "-")
+	if len(digits) > exactDigits {
+		return 0, false
+	}
+	var n int64
+	for i := range len(digits) {
+		digit := digits[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = n*10 + int64(digit)
+	}
+	if len(digits) < len(text) {
+		return -n, n != 0
+	}
+	return n, true
+}
+
+// isCanonicalNumber reports whether JSON.stringify is sure to spell the number as text does.
+func isCanonicalNumber(text string) bool {
+	if _, ok := smallInteger(text); ok {
+		return true
+	}
+	return len(text) <= exactDigits && text[len(text)-1] != '0' &&
+		!strings.ContainsAny(text, "eE") && !strings.Contains(text, "0.000000")
+}
+
+// decodePlain is decode with ordinary objects throughout.
+func (c *Codec) decodePlain(json event.Value) goja.Value {
+	switch json.Kind() {
+	case event.Map:
+		var fields event.Object
+		fields.Open(json)
+		plain := c.VM.NewObject()
+		for i := range fields.Positions() {
+			c.define(plain, fields.KeyAt(i), c.decodePlain(fields.At(i)))
+		}
+		return plain
+	case event.Array:
+		var items []goja.Value
+		for item := range json.Items() {
+			items = append(items, c.decodePlain(item))
+		}
+		return c.Array(items)
+	}
+	var scalar origin
+	c.decode(&scalar, json, false)
+	return scalar.value
+}
+
+func (c *Codec) define(o *goja.Object, key string, v goja.Value) {
+	Must(o.DefineDataProperty(key, v, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+}

@@ -1,0 +1,117 @@
+package jsvalue
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/event"
+)
+
+// A byte that is not UTF-8 travels through a script as the lone surrogate strayBase+byte,
+// and is written out as that byte again.
+const strayBase = 0xDC00
+
+// replacement is what goja puts for a lone surrogate when it makes a Go string.
+const replacement = "\uFFFD"
+
+// String returns a JavaScript string with a copy of text.
+func (c *Codec) String(text string) goja.Value {
+	if !utf8.ValidString(text) {
+		return goja.StringFromUTF16(c.appendUnits(nil, text))
+	}
+	return c.VM.ToValue(strings.Clone(text))
+}
+
+func (c *Codec) appendUnits(units []uint16, text string) []uint16 {
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			units, c.strayBytes = append(units, strayBase+uint16(text[0])), true
+		} else {
+			units = utf16.AppendRune(units, r)
+		}
+		text = text[size:]
+	}
+	return units
+}
+
+func (c *Codec) decodeString(json event.Value) goja.Value {
+	body, escaped := json.Body()
+	if !escaped {
+		return c.String(body)
+	}
+	if !hasOddEscape(body) {
+		return c.String(json.Text())
+	}
+	c.oddSpelling = true
+	if !strings.Contains(body, `\ud`) && !strings.Contains(body, `\uD`) {
+		return c.String(json.Text())
+	}
+	// A Go string cannot hold half of a surrogate pair, so each \u becomes its code unit here.
+	units := make([]uint16, 0, len(body))
+	for {
+		before, escape, found := strings.Cut(body, `\`)
+		if units = c.appendUnits(units, before); !found {
+			return goja.StringFromUTF16(units)
+		}
+		if escape[0] == 'u' {
+			unit, _ := strconv.ParseUint(escape[1:5], 16, 16)
+			units, body = append(units, uint16(unit)), escape[5:]
+		} else {
+			units, body = append(units, uint16("\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, escape[0])])), escape[1:]
+		}
+	}
+}
+
+// hasOddEscape reports whether JSON.stringify might escape the body of a string differently.
+func hasOddEscape(body string) bool {
+	return strings.Contains(body, `\u`) || strings.Contains(body, `\/`)
+}
+
+// Text returns v as a Go string, with any stray bytes that it came with.
+func (c *Codec) Text(v goja.Value) string {
+	text := v.String()
+	if s, ok := v.(goja.String); ok && c.strayBytes && strings.Contains(text, replacement) {
+		return event.View(c.appendRunes(nil, s, utf8.AppendRune))
+	}
+	return text
+}
+
+func (c *Codec) appendString(dst []byte, s goja.String) []byte {
+	text := s.String()
+	if !strings.Contains(text, replacement) {
+		return event.AppendQuoted(dst, text)
+	}
+	return append(c.appendRunes(append(dst, '"'), s, appendEscapedRune), '"')
+}
+
+func appendEscapedRune(dst []byte, r rune) []byte {
+	if utf16.IsSurrogate(r) {
+		return fmt.Appendf(dst, `\u%04x`, r)
+	}
+	return event.AppendEscaped(dst, string(r))
+}
+
+// appendRunes restores the stray bytes of s, and hands its characters and other lone surrogates to appendRune.
+func (c *Codec) appendRunes(dst []byte, s goja.String, appendRune func([]byte, rune) []byte) []byte {
+	for i, n := 0, s.Length(); i < n; i++ {
+		r := rune(s.CharAt(i))
+		if utf16.IsSurrogate(r) && i+1 < n {
+			if pair := utf16.DecodeRune(r, rune(s.CharAt(i+1))); pair != utf8.RuneError {
+				r = pair
+				i++
+			}
+		}
+		if c.strayBytes && strayBase+0x80 <= r && r <= strayBase+0xFF {
+			dst = append(dst, byte(r))
+		} else {
+			dst = appendRune(dst, r)
+		}
+	}
+	return dst
+}

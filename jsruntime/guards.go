@@ -1,0 +1,118 @@
+package jsruntime
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/jsast"
+	"github.com/restamp/restamp/internal/jsvalue"
+)
+
+// loopsByLength are the array methods that goja runs over every index, with no chance
+// to interrupt them. One assignment, such as a[4e9] = 1, makes an array that long.
+var loopsByLength = []string{
+	"concat", "copyWithin", "every", "fill", "filter", "find", "findIndex", "findLast", "findLastIndex", "flat",
+	"flatMap", "forEach", "includes", "indexOf", "lastIndexOf", "map", "reduce", "reduceRight", "reverse", "shift",
+	"slice", "some", "sort", "splice", "toReversed", "toSorted", "toSpliced", "unshift", "with",
+}
+
+// installGuards closes the ways in which data in an event could make a built-in exhaust
+// memory or run for hours. It wraps the methods that the script names, and returns the
+// guards that the rewritten script calls.
+func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]goja.Value {
+	vm := c.VM
+	jsvalue.Must(vm.GlobalObject().Delete("Promise"))
+	// Otherwise o[key] = value, with a key from an event, could lose a field or reach later events.
+	jsvalue.Must(jsvalue.Lookup(vm, "Object", "prototype").Delete("__proto__"))
+
+	before := func(owner *goja.Object, name string, check func(goja.FunctionCall)) {
+		if !names[name] && name != "join" { // arrays are joined whenever they become text
+			return
+		}
+		c.Replace(owner, name, func(original jsvalue.Native) jsvalue.Native {
+			return func(call goja.FunctionCall) goja.Value {
+				check(call)
+				return original(call)
+			}
+		})
+	}
+	text, array := jsvalue.Lookup(vm, "String", "prototype"), jsvalue.Lookup(vm, "Array", "prototype")
+	before(text, "repeat", func(call goja.FunctionCall) { c.CheckText(lengthOf(call.This) * numberOf(call.Argument(0))) })
+	for _, name := range []string{"padStart", "padEnd"} {
+		before(text, name, func(call goja.FunctionCall) { c.CheckText(numberOf(call.Argument(0))) })
+	}
+	for _, name := range []string{"replace", "replaceAll"} {
+		original := jsvalue.NativeOf(text.Get(name))
+		before(text, name, func(call goja.FunctionCall) { checkReplacement(c, original, call) })
+	}
+	for _, name := range loopsByLength {
+		before(array, name, func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.This)) })
+	}
+	before(array, "join", func(call goja.FunctionCall) {
+		items := lengthOf(call.This)
+		c.CheckItems(items)
+		c.CheckText((items - 1) * lengthOf(call.Argument(0)))
+	})
+	before(jsvalue.Lookup(vm, "Array"), "from", func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.Argument(0))) })
+
+	return map[string]goja.Value{
+		jsast.TextGuard: c.Function("+", func(call goja.FunctionCall) goja.Value {
+			if s, ok := call.Arguments[0].(goja.String); ok {
+				c.CheckText(float64(s.Length()))
+			}
+			return call.Arguments[0]
+		}),
+		jsast.LengthGuard: c.Function("new", func(call goja.FunctionCall) goja.Value {
+			if _, copied := call.Arguments[0].(*goja.Object); !copied {
+				c.CheckItems(numberOf(call.Arguments[0]))
+			}
+			return call.Arguments[0]
+		}),
+	}
+}
+
+// numberOf converts what an event can hold, and leaves other objects' valueOf uncalled.
+func numberOf(v goja.Value) float64 {
+	o, _ := v.(*goja.Object)
+	if goja.IsNumber(v) || goja.IsString(v) || o != nil && o.ClassName() == "Array" { // [8e9] converts to 8e9
+		return v.ToFloat()
+	}
+	return 0
+}
+
+func lengthOf(v goja.Value) float64 {
+	switch v := v.(type) {
+	case *goja.Object:
+		if length := v.Get("length"); goja.IsNumber(length) || goja.IsString(length) {
+			return length.ToFloat()
+		}
+	case goja.String:
+		return float64(v.Length())
+	}
+	return 0
+}
+
+// checkReplacement bounds the result of replace, which can be the product of the lengths of its arguments.
+func checkReplacement(c *jsvalue.Codec, replace jsvalue.Native, call goja.FunctionCall) {
+	const manyGroups = 16 // each $1 may copy the whole subject once, but in a written template it rarely does
+	if !goja.IsString(call.This) || !goja.IsString(call.Argument(1)) {
+		return
+	}
+	subject, template := lengthOf(call.This), call.Argument(1).String()
+	// $` and $' copy up to the whole subject at each match.
+	perMatch := float64(len(template)) + subject*float64(strings.Count(template, "$`")+strings.Count(template, "$'"))
+	if groups := strings.Count(template, "$"); groups > manyGroups {
+		c.CheckText(subject * float64(groups))
+	}
+	if (subject+1)*perMatch <= float64(c.Limits.Text) {
+		return
+	}
+	matches := 0.0
+	count := c.Function("count", func(goja.FunctionCall) goja.Value {
+		matches++
+		c.CheckText(matches * perMatch)
+		return c.String("")
+	})
+	replace(goja.FunctionCall{This: call.This, Arguments: []goja.Value{call.Argument(0), count}})
+}

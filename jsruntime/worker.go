@@ -1,0 +1,202 @@
+package jsruntime
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/builtins"
+	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/jsvalue"
+	"github.com/restamp/restamp/timelib"
+)
+
+// maxCallDepth lets a recursive script walk the deepest event, at several calls a level.
+const maxCallDepth = 10 * event.MaxDepth
+
+// Worker is one JavaScript runtime, for one goroutine at a time. It is how package
+// pipeline shares a parsed event between steps; other hosts call [Program.Run].
+type Worker struct {
+	program *Program
+	env     builtins.Env
+	watch   watch
+	event   event.Object // for Program.Run
+
+	main     jsvalue.Native // the script's body
+	exchange jsvalue.Native // sets __e and returns what it was
+	current  goja.Value     // __e
+	// replaces is set if the script may assign to __e.
+	replaces bool
+
+	target    *event.Object
+	runTarget func() // applyToTarget, bound once
+	arguments [1]goja.Value
+}
+
+// Outcome is what a script did, apart from editing the event.
+type Outcome struct {
+	Dropped bool
+	// Emitted holds JSON objects.
+	Emitted []string
+}
+
+// needsOrdinaryObjects lists what goja's dynamic objects cannot do.
+var needsOrdinaryObjects = []string{"freeze", "seal", "preventExtensions", "defineProperty", "defineProperties", "Symbol"}
+
+// NewWorker returns a runtime with the script loaded.
+func (p *Program) NewWorker() (*Worker, error) {
+	if w := p.first.Swap(nil); w != nil {
+		return w, nil
+	}
+	vm := goja.New()
+	vm.SetMaxCallStackSize(maxCallDepth)
+	if p.options.Now != nil {
+		vm.SetTimeSource(p.options.Now)
+	}
+	tree := p.tree
+	plainParse := slices.ContainsFunc(needsOrdinaryObjects, func(name string) bool { return tree.Names[name] })
+	w := &Worker{program: p, replaces: tree.Written["__e"] || tree.Names["eval"]}
+	w.runTarget = w.applyToTarget
+	w.watch = watch{vm: vm, timeout: p.options.Timeout, retains: tree.Retains}
+	w.env = builtins.Env{
+		Codec:    jsvalue.New(vm, p.options.valueLimits(), tree.Retains, plainParse),
+		Settings: &p.settings,
+		Log:      w.log,
+		Context:  context.Background(),
+		Source:   &event.Source{},
+		Defaults: timelib.Defaults{Year: p.options.Year, Order: p.options.DateOrder},
+	}
+	if err := w.guarded(context.Background(), w.load); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *Worker) load() {
+	env, vm := &w.env, w.env.VM
+	env.Install()
+	guards := installGuards(env.Codec, w.program.tree.Names)
+	var bound []goja.Value
+	for _, name := range w.program.bindings {
+		v, ok := guards[name]
+		if owner, function, dotted := cutLast(name); dotted {
+			v = jsvalue.Lookup(vm, strings.Split(owner, ".")...).Get(function)
+		} else if !ok {
+			v = vm.Get(name)
+		}
+		bound = append(bound, v)
+	}
+	outer, err := vm.RunProgram(w.program.code)
+	jsvalue.Must(err)
+	setMain := env.Function("main", func(call goja.FunctionCall) goja.Value {
+		w.main = jsvalue.NativeOf(call.Argument(0))
+		return nil
+	})
+	w.exchange = jsvalue.NativeOf(call(jsvalue.NativeOf(call(jsvalue.NativeOf(outer), bound...)), goja.Undefined(), setMain))
+	if w.main == nil || w.exchange == nil {
+		env.Throw("TypeError", "the module did not pass a function to __main")
+	}
+	// Only now, since a module may add a polyfill.
+	env.Seal(vm.GlobalObject())
+}
+
+func cutLast(name string) (before, after string, found bool) {
+	dot := strings.LastIndexByte(name, '.')
+	return name[:max(dot, 0)], name[dot+1:], dot >= 0
+}
+
+func call(f jsvalue.Native, arguments ...goja.Value) goja.Value {
+	return f(goja.FunctionCall{This: goja.Undefined(), Arguments: arguments})
+}
+
+func (w *Worker) log(level slog.Level, line string) {
+	defer w.watch.pause()()
+	w.program.options.Logger.LogAttrs(w.env.Context, level, line, slog.Bool("console", true))
+}
+
+// OnStuck names a function to call, from another goroutine, if a built-in outlasts the
+// timeout and cannot be interrupted. Apply then never returns, and the Worker is lost.
+// Without one, Apply waits for the built-in.
+func (w *Worker) OnStuck(giveUp func(error)) {
+	w.watch.mu.Lock()
+	defer w.watch.mu.Unlock()
+	if w.watch.giveUp = nil; giveUp != nil {
+		w.watch.giveUp = func(cause error) { giveUp(w.program.stuckError(cause)) }
+	}
+}
+
+// Apply runs the script on ev and edits it. The edits and the outcome are good until
+// the next call. After an error ev holds nothing useful.
+func (w *Worker) Apply(ctx context.Context, ev *event.Object, source *event.Source) (Outcome, error) {
+	env := &w.env
+	env.Context, env.Source, env.Dropped, env.Emitted = ctx, source, false, env.Emitted[:0]
+	env.Defaults.Reference = source.ModTime
+	if now := w.program.options.Now; now != nil {
+		env.Defaults.Now, env.Defaults.Reference = now(), time.Time{}
+	}
+	w.target = ev
+	if err := w.guarded(ctx, w.runTarget); err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Dropped: env.Dropped, Emitted: env.Emitted}, nil
+}
+
+func (w *Worker) applyToTarget() {
+	opened := goja.Value(w.env.Open(w.target))
+	if opened != w.current { // usually it is the same object, recycled
+		w.swap(opened)
+	}
+	if w.replaces {
+		w.current = nil
+	}
+	call(w.main)
+	if w.env.Dropped {
+		return
+	}
+	result := opened
+	if w.replaces {
+		result = w.swap(opened)
+	}
+	if err := w.env.Commit(result, w.target); err != nil {
+		w.env.Throw("TypeError", "__e was replaced, but %v; call drop() to leave it out", err)
+	}
+}
+
+func (w *Worker) swap(next goja.Value) goja.Value {
+	w.current, w.arguments[0] = next, next
+	return call(w.exchange, w.arguments[:]...)
+}
+
+// guarded runs f under the watchdog, and turns whatever it throws into an error.
+func (w *Worker) guarded(ctx context.Context, f func()) (err error) {
+	w.watch.begin(ctx)
+	defer func() {
+		// goja panics past Try with what scripts may not catch.
+		switch uncaught := recover().(type) {
+		case nil:
+		case *goja.InterruptedError:
+			err = w.program.errorAt(uncaught.Stack(), "")
+		case *goja.StackOverflowError:
+			err = w.program.errorAt(uncaught.Stack(), fmt.Sprintf("RangeError: recursion went past the limit of %d nested calls", maxCallDepth))
+		default:
+			err = w.program.errorAt(nil, fmt.Sprint("internal error: ", uncaught))
+		}
+		cause, abandoned := w.watch.end()
+		if abandoned {
+			runtime.Goexit()
+		}
+		if err != nil && cause != nil {
+			err = w.stopped(err, cause)
+		}
+	}()
+	if thrown := w.env.VM.Try(f); thrown != nil {
+		return w.thrownError(thrown)
+	}
+	return nil
+}
