@@ -9,6 +9,7 @@ const (
 	noLabel    label = iota
 	timeLabel        // ts=, "created_at":, EdgeStartTimestamp
 	otherLabel       // order_id=, size:, version
+	thingLabel       // order, user: an id if it is the last word, but not in order_placed
 )
 
 const (
@@ -17,10 +18,12 @@ const (
 	maxLabelWordBytes = 24
 )
 
-// labelBefore classifies the key that leads up to i. The last of its words
-// that means something decides: time_id is an id, and order_time a time.
+// labelBefore classifies the key that leads up to i, never as thingLabel. The
+// last of its words that means something decides: time_id is an id, and
+// order_time a time.
 func labelBefore(text string, i int) label {
 	end := skipLabelGap(text, i)
+	isLast := true
 	for range maxLabelWords {
 		start := labelWordStart(text, end)
 		if start == end {
@@ -28,9 +31,13 @@ func labelBefore(text string, i int) label {
 		}
 		var buffer [maxLabelWordBytes]byte
 		word := lowerInto(buffer[:], text[start:end])
-		if l := classify(word); l != noLabel {
+		switch l := classify(word); {
+		case l == timeLabel, l == otherLabel:
 			return l
+		case l == thingLabel && isLast:
+			return otherLabel
 		}
+		isLast = isLast && isFiller(word)
 		switch before := byteAt(text, start-1); {
 		case before == '_' || before == '.' || before == '-':
 			end = start - 1
@@ -84,16 +91,20 @@ func classify(word []byte) label {
 		"created", "updated", "modified", "started", "ended", "start", "end", "expires", "expiry",
 		"exp", "iat", "nbf", "rt", "audit", "unix", "millis":
 		return timeLabel
-	case "id", "ids", "key", "serial", "sn", "seq", "sequence", "number", "num", "no", "nr", "ref", "reference", "code",
-		"user", "job", "task", "item", "product", "member", "device", "trace", "span",
-		"order", "invoice", "account", "acct", "customer", "ticket", "tracking", "session", "transaction", "txn",
-		"inode", "ino", "block", "sector", "offset", "lsn", "address", "addr", "handle", "seed", "nonce", "token",
-		"hash", "crc", "checksum", "ean", "upc", "isbn", "sku", "imei", "card", "pin",
-		"size", "bytes", "len", "length", "count", "total", "limit", "quota", "capacity", "memory", "mem", "rss", "heap",
-		"free", "used", "amount", "balance", "duration", "elapsed", "latency", "timeout", "uptime", "runtime", "took",
-		"phone", "telephone", "tel", "fax", "mobile", "msisdn", "call", "caller", "dial", "dialled", "dialed",
-		"version", "ver", "v", "build", "release", "rev", "revision", "firmware":
+	case "ids", "serial", "sn", "seq", "sequence", "number", "num", "no", "nr", "ref", "reference", "code",
+		"inode", "ino", "offset", "lsn", "address", "addr", "seed", "nonce",
+		"hash", "crc", "checksum", "ean", "upc", "isbn", "sku", "imei", "pin",
+		"len", "length", "total", "limit", "quota", "capacity", "memory", "mem", "rss", "heap",
+		"amount", "balance", "duration", "elapsed", "latency", "timeout", "uptime", "runtime", "took",
+		"phone", "telephone", "tel", "fax", "mobile", "msisdn", "caller", "dial", "dialled", "dialed",
+		"version", "ver", "v", "rev", "revision", "firmware":
 		return otherLabel
+	case "user", "job", "task", "item", "product", "member", "device", "trace", "span", "order", "invoice",
+		"account", "acct", "customer", "ticket", "tracking", "session", "transaction", "txn", "key", "token",
+		"card", "block", "sector", "handle", "call", "build", "release", "free", "used":
+		return thingLabel
+	case "paid", "valid", "invalid":
+		return noLabel
 	}
 	for _, suffix := range [...]string{"id", "size", "bytes", "count"} {
 		if bytes.HasSuffix(word, []byte(suffix)) {

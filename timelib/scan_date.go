@@ -16,6 +16,9 @@ func (s *scanner) date(i, end int) bool {
 
 func (s *scanner) dateFromShortNumber(i, end int) bool {
 	next := s.at(end)
+	if next == ':' {
+		return s.whole && s.numericDate(i, end)
+	}
 	separated := isDateSeparator(next) && isDigit(s.at(end+1))
 	// A name may be a user's: "jan 05/03/2024".
 	if separated && s.at(i-1) == ' ' && s.numericDate(i, end) && !s.yearless {
@@ -23,7 +26,7 @@ func (s *scanner) dateFromShortNumber(i, end int) bool {
 	}
 	return !separated && s.dayThenMonthName(i, end) ||
 		s.monthNameThenDay(i, end) ||
-		(separated || s.whole && next == ':') && s.numericDate(i, end) ||
+		separated && s.numericDate(i, end) ||
 		next >= 0x80 && s.eastAsianDate(i, end)
 }
 

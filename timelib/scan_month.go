@@ -16,6 +16,9 @@ func (s *scanner) monthName(i int) (month, end int) {
 
 // monthNameBefore finds a month name that leads up to the digits at i.
 func (s *scanner) monthNameBefore(i int) (month, start, end int) {
+	if isDigit(s.at(i - 2)) {
+		return 0, 0, 0 // A short cut through rows of figures.
+	}
 	start, end = s.wordBefore(i)
 	if end-start < shortNameBytes {
 		return 0, 0, 0
@@ -108,8 +111,7 @@ func (s *scanner) monthNameThenDay(i, dayEnd int) bool {
 	s.noteName("%b", "%B", nameAt, nameEnd)
 	s.note("%d", i, dayEnd)
 	s.yearAfterName()
-	// Without this, "Mar 10:20:30" would be a day and a shorter clock.
-	return !s.yearless || s.at(dayEnd) != ':'
+	return true
 }
 
 // yearAfterName extends a day and month over their year, if one follows.
