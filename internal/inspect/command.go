@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,66 +12,122 @@ import (
 	"github.com/restamp/restamp/timelib"
 )
 
-// maxStages keeps the command readable for a file with dozens of time fields.
-const maxStages = 8
+// A stage is one command of the suggested pipeline.
+type stage struct {
+	fields []string // for restamp convert, or else
+	script string   // for restamp run
 
-// command returns a shell pipeline that normalises the fields. Each has a
-// stage of its own, since each may need a different date order.
+	order              string // the name of the date order; empty if no value depends on it
+	zoneless, yearless bool
+}
+
+// command returns a shell pipeline that normalises the fields. Most files need
+// one stage, but a command has only one date order.
 func (s *survey) command(fields []Field) string {
-	var stages []string
-	for i, f := range worthNormalising(fields) {
-		args := slices.Concat(s.conversionArgs(f), s.defaultsArgs(f, i == 0))
-		if i == 0 {
-			args = append(args, s.options.InputArgs...)
+	var stages []stage
+	for _, f := range worthNormalising(fields) {
+		next := stage{zoneless: f.Zone != nil, yearless: f.Year != nil}
+		if f.Order != nil {
+			next.order = f.Order.Used
 		}
+		if f.Embedded || f.path.firstArray() >= 0 {
+			next.script = s.script(f)
+		} else {
+			next.fields = []string{f.Path}
+		}
+		if i := slices.IndexFunc(stages, next.canJoin); i >= 0 {
+			stages[i].absorb(next)
+		} else {
+			stages = append(stages, next)
+		}
+	}
+
+	var commands []string
+	for i, st := range stages {
+		args := s.args(st, i == 0)
 		for j, arg := range args {
 			args[j] = shellQuote(arg)
 		}
-		stages = append(stages, "restamp "+strings.Join(args, " "))
+		commands = append(commands, strings.Join(args, " "))
 	}
-	return strings.Join(stages, " |\n  ")
+	return strings.Join(commands, " |\n  ")
 }
 
 // worthNormalising leaves out text that mentions a time, such as a message,
 // where another field says when the event happened.
 func worthNormalising(fields []Field) []Field {
-	var chosen []Field
-	for _, f := range fields {
-		if f.Read > 0 && (!f.Embedded || f.path.isRaw()) && len(chosen) < maxStages {
-			chosen = append(chosen, f)
-		}
-	}
-	if i := slices.IndexFunc(fields, func(f Field) bool { return f.Read > 0 }); chosen == nil && i >= 0 {
-		return fields[i : i+1]
+	readable := slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return f.Read == 0 })
+	chosen := slices.DeleteFunc(slices.Clone(readable), func(f Field) bool { return f.Embedded && !f.path.isRaw() })
+	if len(chosen) == 0 {
+		return readable[:min(len(readable), 1)]
 	}
 	return chosen
 }
 
-func (s *survey) conversionArgs(f Field) []string {
-	zoneGiven := s.options.Defaults.Zone != nil
-	if !f.Embedded && f.path.firstArray() < 0 {
-		args := []string{"convert", "--field", f.Path}
-		if f.Zone != nil || zoneGiven {
+func (st *stage) canJoin(other stage) bool {
+	// Year first also changes how 05-Mar-24 is read, which no other order does.
+	yearFirst := st.order == timelib.YearFirst.String() || other.order == timelib.YearFirst.String()
+	return st.script == "" && other.script == "" &&
+		(st.order == other.order || !yearFirst && (st.order == "" || other.order == ""))
+}
+
+func (st *stage) absorb(other stage) {
+	st.fields = append(st.fields, other.fields...)
+	st.order = cmp.Or(st.order, other.order)
+	st.zoneless = st.zoneless || other.zoneless
+	st.yearless = st.yearless || other.yearless
+}
+
+// args returns a command that reads the stage's fields as the report did.
+func (s *survey) args(st stage, readsInput bool) []string {
+	given := s.options.Defaults
+	args := []string{"restamp", "run", "-e", st.script}
+	if st.script == "" {
+		args = []string{"restamp", "convert"}
+		for _, field := range st.fields {
+			args = append(args, "--field", field)
+		}
+		if st.zoneless || given.Zone != nil {
 			args = append(args, "--from-tz", s.zoneName())
 		}
-		return args
 	}
+	if st.order != "" && st.order != timelib.OrderAuto.String() {
+		args = append(args, "--date-order", st.order)
+	}
+	if st.yearless && given.Year != 0 {
+		args = append(args, "--year", strconv.Itoa(given.Year))
+	}
+	now := given.Now
+	if now.IsZero() && st.yearless && given.Year == 0 && !readsInput {
+		now = s.defaults.Reference // A pipe has no modification time.
+	}
+	// The finder needs the clock to bound epochs.
+	if !now.IsZero() && (st.yearless || st.script != "") {
+		args = append(args, "--now", formatTime(now))
+	}
+	if readsInput {
+		args = append(args, s.options.InputArgs...)
+	}
+	return args
+}
 
+// script returns JavaScript for a field that restamp convert cannot reach. It
+// converts the items of an array in place, and gives a timestamp inside text a
+// field of its own.
+func (s *survey) script(f Field) string {
 	zone := ""
-	if f.Zone != nil || zoneGiven {
+	if f.Zone != nil || s.options.Defaults.Zone != nil {
 		zone = jsString(s.zoneName())
 	}
-	statement := func(value, guarded string) string {
-		args := strings.TrimSuffix(guarded+", "+zone, ", ")
-		return fmt.Sprintf("const t = C.Time.parse(%s); if (t !== null) %s = t", args, value)
-	}
 	if f.Embedded {
-		statement = func(_, guarded string) string {
-			return fmt.Sprintf("const t = C.Time.timestampFinder(%s).find(%s); if (t !== null) __e.%s ??= new Date(t)",
+		return forEachValue("__e", f.path, func(_, guarded string) string {
+			return fmt.Sprintf("const t = C.Time.timestampFinder(%s).find(%s); if (t !== null) __e.%s = new Date(t)",
 				zone, guarded, s.unusedKey())
-		}
+		})
 	}
-	return []string{"run", "-e", forEachValue("__e", f.path, statement)}
+	return forEachValue("__e", f.path, func(value, guarded string) string {
+		return fmt.Sprintf("const t = C.Time.parse(%s); if (t !== null) %s = t", strings.TrimSuffix(guarded+", "+zone, ", "), value)
+	})
 }
 
 // unusedKey returns a name for a new field that no event has.
@@ -108,26 +165,6 @@ func forEachValue(base string, p path, statement func(value, guarded string) str
 }
 
 func jsString(text string) string { return string(event.AppendQuoted(nil, text)) }
-
-// defaultsArgs returns the flags that make a stage read a field as the report did.
-func (s *survey) defaultsArgs(f Field, readsFiles bool) (args []string) {
-	given := s.options.Defaults
-	if f.Order != nil && f.Order.Used != timelib.OrderAuto.String() {
-		args = append(args, "--date-order", f.Order.Used)
-	}
-	switch {
-	case f.Year == nil:
-	case given.Year != 0:
-		args = append(args, "--year", strconv.Itoa(given.Year))
-	case given.Now.IsZero() && !readsFiles && !s.defaults.Reference.IsZero():
-		// A pipe has no modification time.
-		args = append(args, "--now", formatTime(s.defaults.Reference))
-	}
-	if !given.Now.IsZero() && (f.Year != nil || f.Embedded) {
-		args = append(args, "--now", formatTime(given.Now))
-	}
-	return args
-}
 
 // shellQuote makes text one word for a shell, and safe to show on a terminal.
 func shellQuote(text string) string {
