@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/restamp/restamp/internal/input"
 	"github.com/restamp/restamp/internal/output"
@@ -11,64 +15,134 @@ import (
 	"github.com/restamp/restamp/pipeline"
 )
 
-// shownFailures is how many failures of each kind are described on standard error.
-const shownFailures = 10
-
 // process runs a pipeline from files to the output.
 func (a *app) process(ctx context.Context, p *pipeline.Pipeline, paths []string, f *fileFlags) error {
-	inputOptions, err := f.inputOptions()
-	if err != nil {
-		return err
-	}
-	outputOptions, err := f.outputOptions()
-	if err != nil {
+	inputOptions, inputErr := f.inputOptions()
+	outputOptions, outputErr := f.outputOptions()
+	if err := cmp.Or(inputErr, outputErr); err != nil {
 		return err
 	}
 	sources, err := input.Files(paths, a.stdin)
 	if err != nil {
 		return exitWith(statusIO, err)
 	}
+	if err := f.checkRejectsPath(sources); err != nil {
+		return err
+	}
+	signals := catchSignals(ctx)
+	defer signals.release()
 	destination, err := output.Open(outputOptions, a.stdout, sources)
 	if err != nil {
 		return exitWith(statusIO, err)
 	}
 	defer destination.Abort()
-	rejects := stream.TemporaryRejects()
-	if f.rejects != "" {
-		if rejects, err = stream.OpenRejects(f.rejects, f.Append); err != nil {
-			return exitWith(statusIO, err)
-		}
+	rejects, err := f.openRejects(sources, destination)
+	if err != nil {
+		return exitWith(statusIO, err)
 	}
 
 	defer relaxCollector(int(f.workers))()
-	failures := 0
-	stats, err := p.Process(ctx, sources, destination, stream.Config{
-		Workers: int(f.workers),
-		Input:   inputOptions,
-		OnError: policies[f.onError],
-		Notice:  func(text string) { a.say("note: %s", text) },
-		Report: func(failure stream.Failure) error {
-			if failures++; failures <= shownFailures {
-				a.printError(fmt.Sprintf("%s:%d: ", failure.File, failure.Line), failure.Err)
-			}
-			return rejects.Add(failure)
-		},
+	failures := failureLog{app: a, rejects: rejects, announced: f.rejects != ""}
+	progress := a.startProgress(sources, f.writesFile())
+	stats, err := p.Process(signals.ctx, sources, destination, stream.Config{
+		Workers:  int(f.workers),
+		Input:    inputOptions,
+		OnError:  policies[f.onError],
+		Report:   failures.report,
+		Notice:   func(text string) { a.say("note: %s", text) },
+		Progress: progress.update,
 	})
-	_, stopped := errors.AsType[*stream.StopError](err)
-	if closeErr := rejects.Close(); closeErr != nil || err != nil && !stopped {
+	err = cmp.Or(signals.endOfRun(), err)
+	progress.stop()
+	closeErr := rejects.Close()
+	failures.summarise(stats)
+	if closeErr != nil {
 		return exitWith(statusIO, errors.Join(err, closeErr))
 	}
+
+	if err := f.conclude(destination, stats, err, p.MissingField()); err != nil {
+		return err
+	}
+	progress.summarise(stats)
 	if stats.Failed() {
-		a.say("%d of %d events rejected, %d values not converted %s", stats.Rejected, stats.Read, stats.Unconverted, rejects.Path())
-	}
-	if destination.ReplacesInput() && (stopped || stats.Rejected > 0 && f.rejects == "") {
-		return exitWith(statusEventsFailed, errors.New("the input was left as it was"))
-	}
-	if err := destination.Commit(); err != nil {
-		return exitWith(statusIO, err)
-	}
-	if err := errors.Join(err, p.MissingField()); err != nil || stats.Failed() {
-		return exitWith(statusEventsFailed, err)
+		return exitWith(statusEventsFailed, nil)
 	}
 	return nil
+}
+
+// conclude commits the output, or returns the exit status of a run whose output must not appear.
+func (f *fileFlags) conclude(destination *output.Destination, stats stream.Stats, runErr, missingField error) error {
+	_, stopped := errors.AsType[*stream.StopError](runErr)
+	caught, interrupted := errors.AsType[signalError](runErr)
+	switch {
+	case output.IsClosedPipe(runErr):
+		return nil
+	case interrupted:
+		return exitWith(caught.status(), f.withheld(runErr))
+	case stopped:
+		return exitWith(statusEventsFailed, f.withheld(runErr))
+	case runErr != nil:
+		return exitWith(statusIO, runErr)
+	case missingField != nil:
+		return exitWith(statusEventsFailed, f.withheld(missingField))
+	case stats.Rejected > 0 && f.rejects == "" && destination.ReplacesInput():
+		return exitWith(statusEventsFailed, fmt.Errorf(
+			"%s is left as it was, since replacing it would lose the rejected events; give --rejects FILE to store them", f.Path))
+	}
+	if err := destination.Commit(); err != nil && !output.IsClosedPipe(err) {
+		return exitWith(statusIO, err)
+	}
+	return nil
+}
+
+func (f *fileFlags) writesFile() bool { return f.Path != "" && f.Path != "-" }
+
+// withheld adds to err that the output file has not been touched, if that is so.
+func (f *fileFlags) withheld(err error) error {
+	if info, statErr := os.Stat(f.Path); !f.writesFile() || f.Append || statErr == nil && !info.Mode().IsRegular() {
+		return err
+	}
+	return fmt.Errorf("%w; nothing was written to %s", err, f.Path)
+}
+
+// checkRejectsPath refuses a rejects file that would destroy an input or be destroyed by the output.
+func (f *fileFlags) checkRejectsPath(sources []input.Source) error {
+	if f.rejects == "" {
+		return nil
+	}
+	rejects, err := os.Stat(f.rejects)
+	switch {
+	case f.rejects == "-":
+		return errors.New("--rejects takes the name of a file")
+	case err == nil && !rejects.Mode().IsRegular():
+		return nil
+	case err == nil && input.Includes(sources, rejects):
+		return fmt.Errorf("--rejects %s is also an input; give it another name", f.rejects)
+	case f.writesFile() && samePlace(f.rejects, f.Path):
+		return fmt.Errorf("--rejects %s is also the output; give it another name", f.rejects)
+	}
+	if _, compression := input.Extension(f.rejects); compression != "" {
+		return fmt.Errorf("--rejects %s: rejects are not compressed, so leave out %s", f.rejects, compression)
+	}
+	return nil
+}
+
+// samePlace reports whether two paths name one file, which need not exist yet.
+func samePlace(a, b string) bool {
+	same := func(a, b string) bool {
+		infoA, errA := os.Stat(a)
+		infoB, errB := os.Stat(b)
+		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	}
+	return same(a, b) || filepath.Base(a) == filepath.Base(b) && same(filepath.Dir(a), filepath.Dir(b))
+}
+
+// openRejects empties the rejects file only if the run could be repeated. Otherwise what it
+// holds from the last such run may be the only copy.
+func (f *fileFlags) openRejects(sources []input.Source, destination *output.Destination) (*stream.RejectsFile, error) {
+	if f.rejects == "" {
+		return stream.TemporaryRejects(), nil
+	}
+	fromPipe := slices.ContainsFunc(sources, func(s input.Source) bool { return !s.Rereadable() })
+	return stream.OpenRejects(f.rejects, f.Append || fromPipe || destination.ReplacesInput())
 }

@@ -54,17 +54,21 @@ func (w *window) decompress() (release func(), err error) {
 }
 
 // decode makes the window yield UTF-8. A byte-order mark wins over enc, which may be nil.
-func (w *window) decode(enc encoding.Encoding) {
+func (w *window) decode(enc encoding.Encoding) error {
 	switch {
 	case w.opensWith(byteOrderMark):
 		w.drop(len(byteOrderMark))
-		return
+		return nil
 	case w.opensWith("\xff\xfe"), w.opensWith("\xfe\xff"):
 		enc = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
+	case enc == nil && w.opensWith("{\x00"), enc == nil && w.opensWith("[\x00"):
+		// Taken for log lines, it would slip past a script that deletes a field.
+		return errors.New("it looks like UTF-16 with no byte-order mark; use --encoding utf-16le")
 	}
 	if enc != nil {
 		w.restart(enc.NewDecoder().Reader(w.rest()))
 	}
+	return nil
 }
 
 // opensWith waits only for as long as the answer is open, so a slow pipe is not held up.

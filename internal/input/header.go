@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 const (
@@ -194,7 +193,7 @@ func (r *Reader) nameColumns(header string) error {
 	if err := b.split(table, header, maxColumns); err != nil {
 		return fmt.Errorf("in the header: %w", err)
 	}
-	if !utf8.ValidString(header) {
+	if !looksLikeUTF8(header) {
 		r.notify("%s", StrayBytesNotice(r.layout.name, r.line))
 	}
 	// Of two fields with one name a script would see only the last.

@@ -69,7 +69,9 @@ func (r *Reader) begin(src Source, o Options) (err error) {
 		return err
 	}
 	enc, _ := o.encoding() // validated
-	r.decode(enc)
+	if err := r.decode(enc); err != nil {
+		return err
+	}
 	format := r.detectFormat(src.Name, o)
 	r.limit = cmp.Or(o.MaxEventSize, DefaultMaxEventSize)
 	r.layout = &layout{

@@ -73,6 +73,11 @@ func (r *Record) Parse(ev *event.Object) error {
 	return nil
 }
 
+const (
+	codeFence   = "```"
+	removeFence = "a Markdown code fence; remove the line"
+)
+
 // explain adds the way out, where a wrong format is the likely cause.
 func (r *Record) explain(err error) error {
 	if r.layout.format == JSON {
@@ -80,12 +85,16 @@ func (r *Record) explain(err error) error {
 	}
 	broken, isBroken := errors.AsType[*event.SyntaxError](err)
 	switch text := trimSpace(r.Text); {
-	case strings.IndexByte(r.Text, 0) == 1:
-		return fmt.Errorf("%w; if it is UTF-16 with no byte-order mark, use --encoding utf-16le", err)
+	case strings.HasPrefix(text, codeFence):
+		return fmt.Errorf("%w but %s", err, removeFence)
+	case strings.HasPrefix(text, "//"), strings.HasPrefix(text, "/*"), strings.HasPrefix(text, "#"):
+		return fmt.Errorf("%w but a comment, which JSON does not have; remove it, or use --format mixed to read it as text", err)
 	case text == "{", text == "[", strings.HasPrefix(text, "[{"):
 		return fmt.Errorf("%w; use --format json for arrays and indented objects, or --format mixed to read other lines as text", err)
 	case isBroken && strings.HasPrefix(r.Text[min(broken.Offset, len(r.Text)):], "{") && strings.HasSuffix(text, "}"):
 		return fmt.Errorf("%w; use --format json for several objects on one line", err)
+	case isBroken && strings.HasSuffix(text, "},"):
+		return fmt.Errorf("%w; remove the comma at the end of the line", err)
 	case errors.Is(err, event.ErrNotObject):
 		return fmt.Errorf("%w; use --format mixed to read such lines as text", err)
 	}
@@ -103,7 +112,13 @@ func (r *Record) IsJSONLine() bool { return r.layout.format != JSON && r.IsJSON(
 
 // HasStrayBytes reports whether the record, just parsed into ev, has bytes that are not UTF-8.
 func (r *Record) HasStrayBytes(ev *event.Object) bool {
-	return ev.HasStrayBytes() || !r.IsJSON() && !utf8.ValidString(r.Text)
+	return ev.HasStrayBytes() || !r.IsJSON() && !looksLikeUTF8(r.Text)
+}
+
+// looksLikeUTF8 also catches UTF-16 without its mark, which is valid UTF-8 with every other byte NUL.
+func looksLikeUTF8(text string) bool {
+	wide := len(text) >= 4 && (text[0]|text[2] == 0 || text[1]|text[3] == 0) && text[:4] != "\x00\x00\x00\x00"
+	return !wide && utf8.ValidString(text)
 }
 
 // Row returns the table that the record is a row of, or nil, and its cells as Parse read them.

@@ -170,6 +170,8 @@ func (t *Table) parse(row string, b *cellBuffer, ev *event.Object) error {
 	if n := len(b.cells); n > len(t.Columns) {
 		return fmt.Errorf("the row has more cells than the header's %d: quote a cell that holds %q, and remove any title above the header",
 			len(t.Columns), t.Separator)
+	} else if n < t.named && strings.HasPrefix(row, codeFence) {
+		return errors.New("not a row but " + removeFence)
 	} else if n < t.named {
 		return fmt.Errorf("the row has only %d of the header's %d cells", n, t.named)
 	}
