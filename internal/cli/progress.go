@@ -17,8 +17,10 @@ import (
 
 const (
 	// longRun is when a run starts to show its progress.
-	longRun     = 500 * time.Millisecond
-	redrawEvery = 100 * time.Millisecond
+	longRun        = 500 * time.Millisecond
+	redrawEvery    = 100 * time.Millisecond
+	brailleSpinner = 14
+	eraseToEnd     = "\x1b[K"
 )
 
 // progress shows how far a long run has come. Off a terminal it does nothing.
@@ -28,11 +30,10 @@ type progress struct {
 	app      *app
 	terminal io.Writer // nil if standard error is not one
 	started  time.Time
-	total    int64 // bytes of input, or -1 for a pipe
-	wantsBar bool
+	total    int64                    // bytes of input, or -1 for a pipe
+	bar      *progressbar.ProgressBar // nil if there is no room for one
 
 	mu      sync.Mutex
-	bar     *progressbar.ProgressBar // nil until the run is long
 	drawn   time.Time
 	showing bool
 }
@@ -44,8 +45,13 @@ func (a *app) startProgress(sources []input.Source, toFile bool) *progress {
 	}
 	p.terminal, p.total = a.stderr, totalSize(sources)
 	// Events on the same screen would break the bar up, as would those that `tail -f | restamp | grep` prints.
-	p.wantsBar = toFile || !termtext.IsTerminal(a.stdout) && (p.total >= 0 || !isPipe(a.stdout))
-	if p.wantsBar = p.wantsBar && os.Getenv("TERM") != "dumb"; p.wantsBar {
+	screenIsFree := toFile || !termtext.IsTerminal(a.stdout) && (p.total >= 0 || !isPipe(a.stdout))
+	if screenIsFree && os.Getenv("TERM") != "dumb" {
+		p.bar = progressbar.NewOptions64(p.total,
+			progressbar.OptionSetWriter(io.Discard), // update draws it, so that it never lands in the middle of a message
+			progressbar.OptionSetRenderBlankState(true), progressbar.OptionSetWidth(20), progressbar.OptionShowBytes(true),
+			progressbar.OptionSpinnerType(brailleSpinner), progressbar.OptionSetSpinnerChangeInterval(0),
+		)
 		a.stderr = p
 	}
 	return p
@@ -72,20 +78,13 @@ func isPipe(w io.Writer) bool {
 }
 
 func (p *progress) update(s stream.Stats) {
-	if !p.wantsBar || time.Since(p.started) < longRun {
+	if p.bar == nil || time.Since(p.started) < longRun {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if time.Since(p.drawn) < redrawEvery {
 		return
-	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(max(p.total, -1),
-			progressbar.OptionSetWriter(io.Discard), // update draws it, so that nothing is drawn behind a message's back
-			progressbar.OptionSetWidth(20), progressbar.OptionShowBytes(true), progressbar.OptionSetSpinnerChangeInterval(0),
-			progressbar.OptionSpinnerType(14), progressbar.OptionSetElapsedTime(true),
-		)
 	}
 	description := counted(s.Read, "event")
 	if s.Rejected > 0 {
@@ -99,8 +98,6 @@ func (p *progress) update(s stream.Stats) {
 	fmt.Fprint(p.terminal, termtext.Shorten(p.bar.String(), termtext.Width(p.terminal)-1), eraseToEnd)
 	p.drawn, p.showing = time.Now(), true
 }
-
-const eraseToEnd = "\x1b[K"
 
 func (p *progress) erase() {
 	if p.showing {
@@ -139,5 +136,5 @@ func (p *progress) summarise(s stream.Stats) {
 	if s.Rejected > 0 {
 		summary += fmt.Sprintf(", %s rejected", grouped(s.Rejected))
 	}
-	p.app.say("%s in %v (%s a second)", summary, took.Round(100*time.Millisecond), grouped(int64(float64(s.Read)/took.Seconds())))
+	p.app.say("%s in %v", summary, took.Round(100*time.Millisecond))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -136,15 +137,16 @@ func looksLikeNames(cells []string) bool {
 
 // sampleTable reads enough rows to judge by, or those that a slow pipe has so far.
 func (w *window) sampleTable(format Format, lineEnd byte) reading {
-	for {
+	for deadline := time.Now().Add(patience); ; {
 		text, final := w.sample()
 		r := bestReading(format, text, lineEnd, w.atEOF() && len(text) == len(w.buf))
 		switch {
 		case final, len(r.rows) == sampleRows:
 			return r
-		case len(r.rows) < 2, r.fit == 0:
+		case len(r.rows) < 2, r.fit == 0: // no event can come out yet
 			w.fill()
-		case !w.fillWithin(patience):
+			deadline = time.Now().Add(patience)
+		case !w.fillWithin(time.Until(deadline)):
 			return r
 		}
 	}

@@ -1,10 +1,10 @@
 package input
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
-	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -195,13 +195,18 @@ func (r *Reader) addPart(end int, more bool) {
 	r.start, r.overflowed = end, more
 }
 
-// cut hands over the chunk together with the window's memory, and moves what is left to new memory.
+// cut hands over the chunk with the text of its records. Of that text and what follows it in
+// the window, the shorter is copied to other memory: nearly always, part of one record.
 func (r *Reader) cut() *Chunk {
-	c := r.chunk
-	c.buf, c.layout, c.line = r.buf[:r.start], r.layout, r.line
-	r.line += strings.Count(r.text()[:r.start], string(rune(r.layout.lineEnd)))
+	c, text, rest := r.chunk, r.buf[:r.start], r.buf[r.start:]
+	c.layout, c.line = r.layout, r.line
+	r.line += bytes.Count(text, []byte{r.layout.lineEnd})
 	r.chunk = newChunk()
-	r.buf = append(r.chunk.buf, r.buf[r.start:]...)
+	if len(rest) > max(len(text), r.readSize) {
+		c.buf, r.buf = append(r.chunk.buf, text...), rest
+	} else {
+		c.buf, r.buf = text, append(r.chunk.buf, rest...)
+	}
 	r.start, r.scanned = 0, r.scanned-r.start
 	return c
 }
@@ -211,7 +216,7 @@ func (r *Reader) pass(n int) {
 	if n == 0 {
 		return
 	}
-	r.line += strings.Count(r.text()[:n], string(rune(r.layout.lineEnd)))
+	r.line += bytes.Count(r.buf[:n], []byte{r.layout.lineEnd})
 	r.drop(n)
 	r.start, r.scanned = 0, max(r.scanned-n, 0)
 }

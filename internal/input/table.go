@@ -175,9 +175,10 @@ func (t *Table) parse(row string, b *cellBuffer, ev *event.Object) error {
 	} else if n < t.named {
 		return fmt.Errorf("the row has only %d of the header's %d cells", n, t.named)
 	}
-	for i, cell := range b.cells {
-		if i < t.named || cell != "" {
-			ev.Add(t.Columns[i], event.Text(cell))
+	ev.SetRow(t.Columns, b.cells[:t.named])
+	for i := t.named; i < len(b.cells); i++ {
+		if b.cells[i] != "" {
+			ev.Add(t.Columns[i], event.Text(b.cells[i]))
 		}
 	}
 	return nil
