@@ -110,7 +110,7 @@ func (w *Worker) thrownError(thrown *goja.Exception) *Error {
 // quotingMessages match goja's messages that quote a value, which is the one group of each.
 var quotingMessages = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^(?:Type|Syntax|Range|Reference)Error: (?:` + strings.Join([]string{
-		`(?:Value is not (?:an object|callable|a number)|Not a function|Invalid value used [a-z ]+|Property description must be an object|Object prototype may only be an Object or null): (.*)`,
+		`(?:(?:Value|Receiver) is not (?:an object|callable|a number)|Not a function|Invalid value used [a-z ]+|Property description must be an object|Object prototype may only be an Object or null): (.*)`,
 		`(?:Invalid regular expression|Invalid flags supplied to RegExp constructor|object is not a function|Expecting a function in instanceof check, but got|Method \S+ called on incompatible receiver):? (.*)`,
 		`(?:Cannot|Could not) convert (.*) to (?:a BigInt|primitive)`,
 		`(?:Cannot (?:read|assign to read only|delete|set|create) property|Object has no member) '(.*)'.*`,

@@ -63,6 +63,10 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]goja.Valu
 			}
 			return call.Arguments[0]
 		}),
+		jsast.SpreadGuard: c.Function("...", func(call goja.FunctionCall) goja.Value {
+			c.CheckItems(lengthOf(call.Arguments[0]))
+			return call.Arguments[0]
+		}),
 		jsast.LengthGuard: c.Function("new", func(call goja.FunctionCall) goja.Value {
 			if _, copied := call.Arguments[0].(*goja.Object); !copied {
 				c.CheckItems(numberOf(call.Arguments[0]))

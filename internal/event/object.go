@@ -23,12 +23,12 @@ type Source struct {
 
 // Object is a JSON object whose fields can be read and edited. The zero value is empty.
 //
-// Each field has a position, which is stable until the next Parse or Reset. Of a
-// repeated key the last counts, and an edit removes the others.
+// Each field has a position, which is stable until the next Parse or Reset. As in
+// JSON.parse, a repeated key has its first position and its last value. An edit removes the repeats.
 type Object struct {
 	text       string
 	fields     []field
-	index      map[string]int32 // built only when scanning the fields would be slow
+	index      []int32 // see lookup.go; empty until it is needed
 	lookups    int
 	edited     bool
 	unindexed  bool // text came from Load, and nothing has needed its fields yet
@@ -39,25 +39,21 @@ type field struct {
 	key string
 	// The offsets of `"key":value` in the text. All are 0 for an added field.
 	start, valueStart, end int32
-	twin                   int32 // 1 + the position of an earlier field with this key; set with the index
+	twin                   int32 // links the repeats of a key from its first field, last first: 1 + a position
 	removed                bool
 	replacement            Value
 }
 
-const (
-	// An object gets a hash index once it has this many fields and has been searched this often.
-	indexFields  = 32
-	indexLookups = 16
-	// keptFields bounds the memory that one huge event leaves behind.
-	keptFields = 1 << 14
-)
+// keptFields bounds the memory that one huge event leaves behind.
+const keptFields = 1 << 14
 
 // Reset makes o empty.
 func (o *Object) Reset() {
 	if cap(o.fields) > keptFields {
-		o.fields = nil
+		o.fields, o.index = nil, nil
 	}
-	*o = Object{fields: o.fields[:0]}
+	o.text, o.fields, o.index, o.lookups = "", o.fields[:0], o.index[:0], 0
+	o.edited, o.unindexed, o.strayBytes = false, false, false
 }
 
 // Parse makes o the object that text spells. After an error o is empty.
@@ -108,6 +104,7 @@ func (o *Object) Clone() *Object {
 	}
 	clone := &Object{text: strings.Clone(o.text), fields: slices.Clone(o.fields), strayBytes: o.strayBytes}
 	for i := range clone.fields {
+		clone.fields[i].twin = 0
 		// A key with escapes was decoded into memory of its own, and so differs from the text.
 		if f := &clone.fields[i]; strings.HasPrefix(clone.text[f.start+1:], f.key) {
 			f.key = clone.text[f.start+1:][:len(f.key)]
@@ -125,47 +122,17 @@ func (o *Object) Positions() int {
 	return len(o.fields)
 }
 
-// Find returns the position of key, or -1.
-func (o *Object) Find(key string) int {
-	if o.Positions() >= indexFields {
-		if o.lookups++; o.lookups > indexLookups {
-			return o.findIndexed(key)
-		}
-	}
-	return o.findBefore(len(o.fields), key)
-}
-
-func (o *Object) findBefore(end int, key string) int {
-	fields := o.fields[:end]
-	for i := len(fields) - 1; i >= 0; i-- {
-		f := &fields[i]
-		if len(f.key) == len(key) && peek(f.key, 0) == peek(key, 0) && f.key == key && !f.removed {
-			return i
-		}
-	}
-	return -1
-}
-
-func (o *Object) findIndexed(key string) int {
-	if o.index == nil {
-		o.index = make(map[string]int32, len(o.fields))
-		for i := range o.fields {
-			if f := &o.fields[i]; !f.removed {
-				f.twin, o.index[f.key] = o.index[f.key], int32(i+1)
-			}
-		}
-	}
-	return int(o.index[key]) - 1
-}
-
 // KeyAt returns the key at a position.
 func (o *Object) KeyAt(i int) string { return o.fields[i].key }
 
-// At returns the value at a position; it is Missing if the field was removed.
+// At returns the value at a position that counts; it is Missing if the field was removed.
 func (o *Object) At(i int) Value {
 	f := &o.fields[i]
 	if f.removed || f.replaced() {
 		return f.replacement
+	}
+	if f.twin != 0 {
+		f = &o.fields[f.twin-1]
 	}
 	return JSON(o.text[f.valueStart:f.end])
 }
@@ -193,8 +160,8 @@ func (o *Object) Set(key string, v Value) {
 func (o *Object) Add(key string, v Value) int {
 	o.ensureIndexed()
 	o.fields = append(o.fields, field{key: key, replacement: v})
-	if o.index != nil {
-		o.index[key] = int32(len(o.fields))
+	if len(o.index) > 0 {
+		o.indexLast()
 	}
 	o.edited = true
 	return len(o.fields) - 1
@@ -218,23 +185,15 @@ func (o *Object) Delete(key string) {
 func (o *Object) DeleteAt(i int) {
 	o.RemoveTwins(i)
 	o.remove(i)
-	if o.index != nil {
-		delete(o.index, o.fields[i].key)
-	}
 }
 
-// RemoveTwins removes the earlier fields that have the same key as position i.
+// RemoveTwins removes the repeats of the key at a position, which keeps their last value.
 func (o *Object) RemoveTwins(i int) {
 	f := &o.fields[i]
-	if f.end == 0 {
+	if f.twin == 0 {
 		return
 	}
-	if o.index == nil {
-		for twin := o.findBefore(i, f.key); twin >= 0; twin = o.findBefore(twin, f.key) {
-			o.remove(twin)
-		}
-		return
-	}
+	f.replacement = o.At(i)
 	for ; f.twin != 0; f.twin = o.fields[f.twin-1].twin {
 		o.remove(int(f.twin - 1))
 	}
@@ -259,7 +218,7 @@ func (o *Object) All() iter.Seq2[string, Value] {
 	}
 }
 
-// Counts reports whether the field at a position is neither removed nor repeated later.
+// Counts reports whether the field at a position is neither removed nor a repeat.
 func (o *Object) Counts(i int) bool { return !o.fields[i].removed && o.Find(o.fields[i].key) == i }
 
 // Append appends the object as JSON, on one line and with no line break after it.

@@ -123,7 +123,7 @@ func (t *Tree) syntaxError(err error) error {
 		if syntax.File != nil {
 			position := syntax.File.Position(syntax.Offset)
 			if e.Line, e.Column = t.Place(position); e.Line < position.Line-1 {
-				e.Message = "SyntaxError: the script ends too soon; a bracket or quote may be left open"
+				e.Message = "SyntaxError: unexpected end of the script; a bracket or quote may lack its partner"
 			}
 		}
 	}

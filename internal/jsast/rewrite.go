@@ -14,6 +14,7 @@ import (
 const (
 	TextGuard   = "text guard"   // throws for a string that is too long
 	LengthGuard = "length guard" // throws for a number that is too large to be a length
+	SpreadGuard = "spread guard" // throws for an array that is too long to copy
 )
 
 // boundGlobals are looked up once for each runtime rather than at each use.
@@ -60,6 +61,10 @@ func (t *Tree) Rewrite(known func(name string) bool) []string {
 			guardLength(node.Callee, node.ArgumentList)
 		case *ast.NewExpression:
 			guardLength(node.Callee, node.ArgumentList)
+		case *ast.SpreadElement:
+			if _, properties := Parent(parents, 1).(*ast.ObjectLiteral); !properties {
+				node.Expression = guard(SpreadGuard, node.Expression)
+			}
 		case *ast.AssignExpression:
 			if mayGrowText(node) && repeats(parents) {
 				return guard(TextGuard, node)

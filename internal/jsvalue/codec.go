@@ -48,8 +48,8 @@ type Codec struct {
 	spare   []byte // for JSON.stringify
 	encoder encoder
 
-	objectPrototype                      *goja.Object
-	arrayOf, keys, reflectGet, isRawJSON Native
+	objectPrototype                               *goja.Object
+	arrayOf, isArray, keys, reflectGet, isRawJSON Native
 }
 
 // New returns a Codec for vm, and gives vm a JSON.parse and JSON.stringify built on it.
@@ -58,6 +58,7 @@ func New(vm *goja.Runtime, limits Limits, retains, plainParse bool) *Codec {
 	c.encoder.Codec = c
 	c.objectPrototype = Lookup(vm, "Object", "prototype")
 	c.arrayOf = NativeOf(Lookup(vm, "Array", "of"))
+	c.isArray = NativeOf(Lookup(vm, "Array", "isArray"))
 	c.keys = NativeOf(Lookup(vm, "Object", "keys"))
 	c.reflectGet = NativeOf(Lookup(vm, "Reflect", "get"))
 	c.isRawJSON = NativeOf(Lookup(vm, "JSON", "isRawJSON"))

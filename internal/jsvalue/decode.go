@@ -124,8 +124,8 @@ func (c *Codec) decodePlain(json event.Value) goja.Value {
 		var fields event.Object
 		fields.Open(json)
 		plain := c.VM.NewObject()
-		for i := range fields.Positions() {
-			c.define(plain, fields.KeyAt(i), c.decodePlain(fields.At(i)))
+		for key, v := range fields.All() {
+			c.define(plain, key, c.decodePlain(v))
 		}
 		return plain
 	case event.Array:

@@ -2,6 +2,7 @@ package jsvalue
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -19,6 +20,8 @@ type encoder struct {
 	allowed   []goja.Value   // the only keys to write, if not nil
 	open      []*goja.Object // the objects being written, outermost first
 }
+
+var proxyType = reflect.TypeFor[goja.Proxy]()
 
 // member says where a value is, for toJSON and replacer functions.
 type member struct {
@@ -127,7 +130,7 @@ func (e *encoder) composite(dst []byte, o *goja.Object, was *origin) []byte {
 	}
 	e.CheckText(float64(len(dst)))
 	e.open = append(e.open, o)
-	if class == "Array" {
+	if class == "Array" || o.ExportType() == proxyType && e.isArray(goja.FunctionCall{Arguments: []goja.Value{o}}).ToBoolean() {
 		dst = e.array(dst, o, was)
 	} else {
 		dst = e.object(dst, o, was)

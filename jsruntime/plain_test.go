@@ -1,0 +1,190 @@
+package jsruntime_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/jsruntime"
+)
+
+// onPlainGoja runs a script with none of restamp's rewriting, lazy objects or built-ins.
+func onPlainGoja(t testing.TB, script, input string) (string, error) {
+	t.Helper()
+	vm := goja.New()
+	if err := vm.Set("input", input); err != nil {
+		t.Fatal(err)
+	}
+	result, err := vm.RunString(`"use strict"; const stringify = JSON.stringify; let __e = JSON.parse(input);
+		(function() {` + script + "\n})(); stringify(__e)")
+	if err != nil {
+		return "", err
+	}
+	return result.String(), nil
+}
+
+func sameValue(a, b string) bool {
+	var x, y any
+	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
+}
+
+func compareWithPlainGoja(t testing.TB, script, input string) {
+	t.Helper()
+	want, wantErr := onPlainGoja(t, script, input)
+	for mode, prefix := range modes {
+		program := compile(t, prefix+script, jsruntime.Options{})
+		for range 2 {
+			got, err := run(t, program, input)
+			if (err != nil) != (wantErr != nil) || err == nil && !sameValue(got, want) {
+				t.Fatalf("%s (%s)\non   %s\ngot  %s, %v\nwant %s, %v", script, mode, input, got, err, want, wantErr)
+			}
+		}
+	}
+}
+
+const sampleEvent = `{"s":"Héllo wörld 😀 a-b-c","ascii":"GET /a/b?c=1 200","n":1.50,"i":42,"2":"two","1":"one","nil":null,` +
+	`"a":[3,1.0,"x",[2,{"k":1}]],"tags":["b","a"],"o":{"b":1, "a":{"c":"\u00e9\/"},"b":2},"json":"{\"b\":[1.0,{\"c\":null}],\"7\":\"\\u00e9\",\"a\":1e2}"}`
+
+// expressions go through what restamp replaces or rewrites.
+var expressions = []string{
+	`JSON.stringify(__e)`, `JSON.stringify(__e.o, null, 2)`, `JSON.stringify([[], {}, __e.a], null, '\t-')`, `JSON.stringify(__e, ['o', 'b', 1, 'b'])`,
+	`JSON.stringify(__e, function (k, v) { return typeof v === 'number' ? k + typeof this : k === 's' ? undefined : v })`,
+	`JSON.stringify([undefined, () => 1, Symbol(), new Number(1), new String('s'), new Boolean(false), new Date(NaN), /a/, new Map(), new Error('e')])`,
+	`[JSON.stringify(undefined), JSON.stringify(null), JSON.stringify('\ud800'), JSON.stringify({'\udc00': 1}), JSON.stringify(1, null, 20)]`,
+	`JSON.stringify({a: {toJSON: (k) => k}, b: [{toJSON: (k) => k}], get c() { return JSON.stringify([1]) }, r: JSON.rawJSON('1.0')})`,
+	`JSON.stringify(Object.create({inherited: 1}, {own: {value: 1, enumerable: true}, hidden: {value: 1}}))`,
+	`JSON.stringify([new Proxy([1], {}), new Proxy({a: 1}, {}), new Uint8Array(2), class {}, function* () {}, Object.create(null)])`,
+	`(() => { const o = {}; o.o = o; return JSON.stringify(o) })()`,
+	`JSON.stringify([1e21, 1e-7, 123456789.123456789, -0, 2 ** 53 + 2, 1e20, 0.000001, Infinity])`,
+	`JSON.stringify(JSON.parse(__e.json))`, `Object.keys(JSON.parse(__e.json))`, `JSON.parse(__e.json, (k, v) => k === 'a' ? undefined : v ?? k)`,
+	`[JSON.parse(' 1 '), JSON.parse('null'), JSON.parse(1), JSON.parse('"\\ud800"').length, Object.is(JSON.parse('-0'), -0), JSON.parse('1e400') > 1]`,
+	`JSON.parse('{"a":1,}')`, `JSON.parse('')`, `JSON.parse(undefined)`, `Object.isFrozen(Object.freeze(JSON.parse(__e.json)))`,
+	`[JSON.parse.name, JSON.parse.length, JSON.stringify.length, Object.keys(JSON)]`,
+	`[Object.keys(__e), Object.entries(__e.o), Object.values(__e.a), Object.getOwnPropertyNames(__e.o), Object.keys('ab'), Object.entries(1)]`,
+	`Object.keys(null)`, `Object.fromEntries(Object.entries(__e).filter(([k]) => k < 'j'))`,
+	`['s' in __e, 'x' in __e, 'toString' in __e, __e.hasOwnProperty('nil'), Object.hasOwn(__e.o, 'z'), __e.o instanceof Object, String(__e.o), __e.a + '']`,
+	`[new Date(0).toISOString(), new Date(-1e14).toISOString(), new Date(8.64e15).toISOString(), new Date(-1).toJSON()]`,
+	`new Date(NaN).toISOString()`, `Date.prototype.toISOString.call({})`, `new (class extends Date {})(5).toISOString()`,
+	`['ab'.repeat(2), 'a'.repeat('2'), 'a'.padStart(3, 'xy'), 'a'.padEnd(), __e.s.replaceAll('-', '$&$&'), __e.s.replace(/l/g, "$'"), __e.s.replace(/l/, (m) => m + m)]`,
+	`'a'.repeat(-1)`, `[Array(2), new Array('2'), Array(1, 2), Array(...[3]), Array.from({length: 2}, (_, i) => i), Array.from('ab'), [...new Uint8Array([1])]]`,
+	`[__e.a.join(), __e.a.flat(9), __e.tags.sort(), __e.a.indexOf('x'), __e.tags.concat(__e.tags), [, 1].map((x) => x), Array.prototype.map.call('ab', (c) => c + c)]`,
+	`[__e.tags.map((t, i, all) => t + i + all.length), __e.tags.filter(function (t) { return t === this.t }, {t: 'a'}), __e.a.some(Array.isArray)]`,
+	`(() => { class List extends Array {}; return [List.of(1).map((x) => x) instanceof List, List.of(1).filter((x) => x) instanceof List] })()`,
+	`(() => { const a = [1, 2, 3]; return [a.map((x) => { a.pop(); return x }), a.filter((x) => a.push(x))] })()`, `[1].map(1)`,
+	`(() => { let s = ''; for (const t of __e.tags) { s += t; s = s + s } let n = 1; for (let i = 0; i < 3; i++) n += n; return [s, n] })()`,
+	`__e.s + '@' + __e.ascii + 1 + __e.n + __e.nil + __e.x + __e.a + true`, `1 + 2 + 'a' + 1 + 2`, "`${__e.s}|${__e.i}|${__e.o}|${__e.a}|${__e.n}`",
+	`'a' + {valueOf: () => 1, toString: () => 'b'} + new Date(NaN) + 1n`, `'a' + Symbol() + 'b'`,
+	`(() => { const log = []; const o = (n) => ({valueOf() { log.push(n); return n }}); const f = (n) => (log.push('f' + n), o(n)); return ['a' + f(1) + f(2) + f(3), log] })()`,
+	`[__e.s.toLowerCase(), __e.s.toUpperCase(), __e.ascii.toLowerCase(), __e.s.split(' '), __e.ascii.split('/', 2), __e.s.length, __e.s.slice(-7), __e.s[1]]`,
+	`[/^(\w+) (?<path>\S+)/.exec(__e.ascii), __e.ascii.match(/(?<n>\d)(x)?/).groups, __e.s.match(/\w+/g), /z/.test(__e.s), __e.s.match(/😀 (a)/).index, __e.s.split(/[ -]/)]`,
+	`[1, 2].map(() => { const r = /l/g; r.test(__e.s); return r.lastIndex })`, `[1, 2].map(() => /l/y.test('l') && /l/g.exec('ll').index)`,
+}
+
+// shadowings change what a rewrite might rely on.
+var shadowings = []string{
+	`const C = {Time: {parse: () => 'mine'}}; __e.v = C.Time.parse(1)`,
+	`__e.v = (({C}) => C.Time.parse(1))({C: {Time: {parse() { return typeof this.parse }}}})`,
+	`try { throw {Time: {parse: () => 2}} } catch (C) { __e.v = C.Time.parse(1) }`,
+	`function drop() { return 1 } class Map {} __e.v = [drop(), typeof new Map().set]`,
+	`const Array = (n) => n; __e.v = Array(3)`,
+	`__e.v = ((undefined, JSON) => [undefined, JSON])(1, 2)`,
+	`const was = parseInt; parseInt = () => 7; __e.v = parseInt('1'); parseInt = was`,
+	`const was = Math; globalThis.Math = {PI: 3}; __e.v = Math.PI; globalThis.Math = was`,
+	`const was = Math; eval('Math = {PI: 3}'); __e.v = Math.PI; eval('Math = was')`,
+	`undefined = 1`,
+	`const was = JSON.parse; JSON.parse = () => 7; __e.v = JSON.parse('1'); JSON.parse = was`,
+	`const p = Date.prototype, was = p.toISOString; p.toISOString = () => 'mine'; __e.v = JSON.stringify(new Date(0)); p.toISOString = was`,
+	`const p = Array.prototype, was = p.map; p.map = () => 'mine'; __e.v = __e.tags.map((t) => t); p.map = was`,
+	`const p = RegExp.prototype, was = p.exec; p.exec = () => ['mine']; __e.v = [/z/.test('a'), 'a'.match(/z/)]; p.exec = was`,
+	`const p = Object.prototype; p.toJSON = () => 'mine'; __e.v = JSON.stringify([__e.o]) + JSON.stringify(__e.o); delete p.toJSON`,
+	`const p = Object.prototype; p.extra = 1; __e.v = [__e.extra, __e.o.extra]; delete p.extra`,
+	`{ const __e = {}; __e.hidden = 1 } (function (__e) { __e = 1 })(); __e.v = 1`,
+	`eval('__e = {replaced: true}')`,
+	`try { return } finally { __e = {late: true} }`,
+}
+
+func TestBuiltinsAgreeWithPlainGoja(t *testing.T) {
+	for _, expression := range expressions {
+		compareWithPlainGoja(t, "__e = {v: "+expression+"}", sampleEvent)
+		compareWithPlainGoja(t, "__e.v = "+expression, sampleEvent)
+	}
+	for _, script := range shadowings {
+		compareWithPlainGoja(t, script, sampleEvent)
+	}
+}
+
+// editor writes random events, and random scripts that edit them.
+type editor struct{ *rand.Rand }
+
+func (e editor) pick(choices ...string) string { return choices[e.IntN(len(choices))] }
+
+func (e editor) key() string {
+	return e.pick(`"a"`, `"b"`, `"c"`, `"0"`, `"1"`, `"é"`, `"\u0061"`, `""`, `"toJSON"`)
+}
+
+func (e editor) json(depth int) string {
+	switch kind := e.IntN(4); {
+	case depth > 0 && kind == 0:
+		return "[" + e.several(func() string { return e.json(depth - 1) }) + "]"
+	case depth > 0 && kind == 1:
+		return e.object(depth)
+	}
+	return e.pick(`1`, `1.0`, `2.50`, `-0`, `1e2`, `null`, `true`, `""`, `"x"`, `"\u00e9\/"`, `"é"`, `"a longer string, with \"quotes\"\n"`, `"\ud83d"`)
+}
+
+func (e editor) object(depth int) string {
+	return "{" + e.several(func() string { return e.key() + e.pick(":", " : ") + e.json(depth-1) }) + "}"
+}
+
+func (e editor) several(item func() string) string {
+	items := make([]string, e.IntN(6))
+	for i := range items {
+		items[i] = item()
+	}
+	return strings.Join(items, e.pick(",", ", "))
+}
+
+// place is an expression for some object or array inside the event.
+func (e editor) place() string {
+	return fmt.Sprintf("walk(%d, %d, %d)", e.IntN(9), e.IntN(9), e.IntN(9))
+}
+
+func (e editor) value() string {
+	p := e.place()
+	return e.pick(e.json(2), "undefined", "new Date(0)", p+"["+e.key()+"]", "({..."+p+"})", "Object.keys("+p+")", "Object.entries("+p+")",
+		"JSON.stringify("+p+")", "JSON.parse(JSON.stringify("+p+"))", e.key()+" in "+p, "'' + "+p+"["+e.key()+"] + 'é'")
+}
+
+func (e editor) script() string {
+	script := `const walk = (...turns) => turns.reduce((o, n) => { const inner = Object.keys(o).sort().map((k) => o[k]).filter((v) => v && typeof v === 'object' && !(v instanceof Date));
+		return inner[n % (inner.length + 1)] ?? o }, __e);
+		const onArray = (a, f) => Array.isArray(a) && f(a);` + "\n"
+	for range 1 + e.IntN(6) {
+		script += e.pick(
+			e.place()+"["+e.key()+"] = "+e.value(),
+			e.place()+"["+e.key()+"] = "+e.value(),
+			"delete "+e.place()+"["+e.key()+"]",
+			"Object.assign("+e.place()+", "+e.object(2)+")",
+			"__e = {...__e, b: "+e.value()+"}",
+			"onArray("+e.place()+", (a) => a."+e.pick("reverse()", "shift()", "push(1)", "splice(1, 1, 2.5, 'x')", "length = 1", "unshift({})")+")",
+			"__e.c = onArray("+e.place()+", (a) => a."+e.pick("slice(1)", "filter((v) => v)", "map((v) => [v])")+")",
+		) + ";\n"
+	}
+	return script
+}
+
+func FuzzEditsAgreeWithPlainObjects(f *testing.F) {
+	for seed := range uint64(150) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		e := editor{rand.New(rand.NewPCG(seed, 0))}
+		// goja's own JSON.parse replaces half a surrogate pair, so only scripts have one.
+		compareWithPlainGoja(t, e.script(), strings.ReplaceAll(e.object(4), `\ud83d`, `\ud83d\ude00`))
+	})
+}
