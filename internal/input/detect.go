@@ -61,21 +61,11 @@ func formatOf(text string, final, namedJSON bool) Format {
 	cutShort := len(text) >= sampleSize
 	text = trimSpace(text)
 	first, rest, whole := cutLine(text)
-	inside := trimSpace(text[min(1, len(text)):])
 	switch {
 	case text == "" && !final:
 		return Auto
 	case strings.HasPrefix(text, "["):
-		if opensLikeObject(inside) && inside != "{" || namedJSON && beginsJSON(first) {
-			return JSON
-		}
-		if !final && (!whole || inside == "" || trimSpace(strings.TrimPrefix(inside, "{")) == "") {
-			return Auto
-		}
-		if strings.HasPrefix(inside, "]") && trimSpace(inside[1:]) == "" {
-			return JSON
-		}
-		return Mixed
+		return formatAfterBracket(text, final, namedJSON)
 	case !strings.HasPrefix(text, "{"):
 		return Mixed
 	case !whole && !final:
@@ -95,6 +85,27 @@ func formatOf(text string, final, namedJSON bool) Format {
 	case !whole && !final:
 		return Auto
 	case second != "" && second[0] != '{' && beginsJSON(first+"\n"+second):
+		return JSON
+	}
+	return Mixed
+}
+
+// formatAfterBracket tells an array of objects from a log line such as "[Tue] up".
+func formatAfterBracket(text string, final, namedJSON bool) Format {
+	first, _, whole := cutLine(text)
+	inside := trimSpace(text[1:])
+	afterEmpty, isEmpty := strings.CutPrefix(inside, "]")
+	if isEmpty {
+		afterEmpty, _, whole = cutLine(afterEmpty)
+	}
+	switch {
+	case !final && trimSpace(strings.TrimPrefix(inside, "{")) == "":
+		return Auto
+	case opensLikeObject(inside):
+		return JSON
+	case !final && !whole:
+		return Auto
+	case isEmpty && trimSpace(afterEmpty) == "", namedJSON && beginsJSON(first):
 		return JSON
 	}
 	return Mixed

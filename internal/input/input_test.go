@@ -103,6 +103,7 @@ func TestLines(t *testing.T) {
 		{name: "first line cut", text: "{\"a\":\n{\"a\":2}\n{\"a\":3}\n", want: "1 failed: broken JSON…\n2 {\"a\":2}\n3 {\"a\":3}"},
 		{name: "first line cut in a string", text: "{\"a\":\"x\n{\"a\":2}\n", want: "1 failed: broken JSON…\n2 {\"a\":2}"},
 		{name: "objects run together", text: `{"a":1}{"a":2}`, want: "1 failed: …--format json…"},
+		{name: "a brace in brackets", text: "[{ main }] up", want: `1 {"_raw":"[{ main }] up"}`},
 		{name: "numbers in brackets", text: "[1,2]\n[] up\n", want: `1 {"_raw":"[1,2]"}` + "\n" + `2 {"_raw":"[] up"}`},
 		{name: "lines", text: "{}\n x \n", options: input.Options{Format: input.Lines}, want: `1 {"_raw":"{}"}` + "\n" + `2 {"_raw":" x "}`},
 		{name: "at the size limit", text: "12345\r\n123456\r\n1234567890\n1", options: input.Options{MaxEventSize: 5},

@@ -202,11 +202,12 @@ func (r *Reader) cut() *Chunk {
 	c.layout, c.line = r.layout, r.line
 	r.line += bytes.Count(text, []byte{r.layout.lineEnd})
 	r.chunk = newChunk()
+	shorter := &rest
 	if len(rest) > max(len(text), r.readSize) {
-		c.buf, r.buf = append(r.chunk.buf, text...), rest
-	} else {
-		c.buf, r.buf = text, append(r.chunk.buf, rest...)
+		shorter = &text
 	}
+	*shorter = append(r.chunk.buf[:0], *shorter...)
+	c.buf, r.buf = text, rest
 	r.start, r.scanned = 0, r.scanned-r.start
 	return c
 }

@@ -67,6 +67,8 @@ func FromReader(name string, r io.Reader) Source {
 	if f, ok := r.(*os.File); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 			s.file, s.ModTime = info, info.ModTime()
+		} else if err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+			widenPipe(f)
 		}
 	}
 	return s
