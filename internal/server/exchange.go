@@ -1,0 +1,179 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/restamp/restamp/internal/output"
+	"github.com/restamp/restamp/internal/stream"
+	"github.com/restamp/restamp/jsruntime"
+)
+
+const (
+	// resultsPerBody is how many times the largest body the results of /transform may be.
+	resultsPerBody = 2
+	// maxStuck is how many runtimes may be given up on. Each burns a core until the process ends.
+	maxStuck = 3
+)
+
+// exchange is one request that carries events, and its reply.
+type exchange struct {
+	*server
+	inFlight bool
+	account  account
+	body     body
+	coding   string // of body.text, until it is unpacked
+	failures failureList
+	stats    stream.Stats
+}
+
+// accept takes a place among the requests in flight, and receives the body.
+func (x *exchange) accept(guard *guard, r *http.Request) *refusal {
+	if refused := guard.check(r); refused != nil {
+		return refused
+	}
+	select {
+	case x.requests <- struct{}{}:
+		x.inFlight = true
+	default:
+		return errBusy
+	}
+	return x.receive(r)
+}
+
+func (x *exchange) release() {
+	x.account.close()
+	if x.inFlight {
+		<-x.requests
+	}
+}
+
+// inTurn does all that takes the processor.
+func (x *exchange) inTurn(client context.Context, run func(*exchange) response) response {
+	select {
+	case x.turns <- struct{}{}:
+	default:
+		select {
+		case x.turns <- struct{}{}:
+		case <-client.Done(): // it gave up waiting and will send the events again
+			return errBusy.response()
+		}
+	}
+	defer func() { <-x.turns }()
+
+	if err := x.unpack(); err != nil {
+		return x.explainRead(err).response()
+	}
+	if line, err := x.body.divide(); err != nil {
+		return refuse(http.StatusBadRequest, "at or after line %d: %v", line, err).response()
+	}
+	x.failures = failureList{account: &x.account, body: &x.body}
+	answer := run(x)
+
+	// The reply may wait on a slow client, so nothing else is held meanwhile.
+	x.failures.close()
+	x.body, x.failures = body{}, failureList{}
+	x.account.close()
+	x.account.charge(cap(answer.body))
+	return answer
+}
+
+// ingest writes the events to the output.
+func (x *exchange) ingest() response {
+	err := x.process(x.Destination, x.Rejects)
+	if x.Sync && x.Rejects != nil && x.stats.Rejected > 0 {
+		if syncErr := x.Rejects.Sync(); syncErr != nil {
+			err = rejectsError{syncErr}
+		}
+	}
+	r := x.report(err)
+	switch _, unstored := errors.AsType[rejectsError](err); {
+	case isServerFault(err):
+		if x.Partitioned && !unstored {
+			x.ErrorLog.Print(err)
+		} else {
+			x.stop(err)
+		}
+		r.Error = "the server could not store the events" // the cause names its files
+		return r.response(http.StatusInternalServerError)
+	case err != nil, x.stats.Rejected > 0:
+		r.RejectsStored = x.Rejects != nil && x.stats.Rejected > 0
+		return r.response(http.StatusUnprocessableEntity)
+	}
+	return r.response(http.StatusOK)
+}
+
+// transform returns the events to the client.
+func (x *exchange) transform() response {
+	results := buffer{account: &x.account, limit: resultsPerBody * x.MaxBody}
+	destination, err := output.Open(x.Results, &results, nil)
+	if err == nil {
+		err = x.process(destination, nil)
+		if commitErr := destination.Commit(); commitErr != nil {
+			err = commitErr
+		}
+	}
+	switch {
+	case errors.Is(err, errOverLimit):
+		return refuse(http.StatusRequestEntityTooLarge, "the results are larger than %d times --max-body; send fewer events at once", resultsPerBody).response()
+	case errors.Is(err, errOverBudget):
+		return errBusy.response()
+	case isServerFault(err):
+		x.ErrorLog.Print(err)
+		return refuse(http.StatusInternalServerError, "the server could not run the events").response()
+	case err == nil && !x.stats.Failed():
+		return response{http.StatusOK, resultsType(x.Results), results.bytes}
+	}
+	r := x.report(err)
+	if destination.TakesVerbatim() {
+		r.addEvents(results.bytes)
+	} else {
+		r.addOutput(results.bytes)
+	}
+	return r.response(http.StatusUnprocessableEntity)
+}
+
+// process runs the body's events. It goes on if the client leaves, so that the outcome does not depend on when.
+func (x *exchange) process(destination *output.Destination, rejects *stream.RejectsFile) (err error) {
+	x.stats, err = x.Pipeline.Process(context.Background(), x.body.sources(), destination, stream.Config{
+		Workers: x.Workers,
+		Input:   x.body.options,
+		OnError: x.OnError,
+		Notice:  x.OnNotice,
+		Report: func(f stream.Failure) error {
+			if x.OnFailure != nil {
+				x.OnFailure(f)
+			}
+			x.checkScript(f.Err)
+			listErr := x.failures.add(f)
+			if rejects != nil {
+				if err := rejects.Add(f); err != nil {
+					return rejectsError{err}
+				}
+			}
+			return listErr
+		},
+	})
+	return err
+}
+
+// checkScript stops the server after a failure from which only a new process recovers.
+func (s *server) checkScript(failure error) {
+	switch script, ok := errors.AsType[*jsruntime.Error](failure); {
+	case !ok:
+	case script.Fatal():
+		s.stop(&ScriptError{"C.state is lost or too large"})
+	case script.Stuck() && s.stuck.Add(1) >= maxStuck:
+		s.stop(&ScriptError{"the script keeps getting stuck beyond interrupting"})
+	}
+}
+
+// rejectsError is a failure of the rejects file.
+type rejectsError struct{ error }
+
+// isServerFault reports whether a run was ended by something other than its own events.
+func isServerFault(err error) bool {
+	_, stopped := errors.AsType[*stream.StopError](err)
+	return err != nil && !stopped && !errors.Is(err, errTooManyFailures)
+}
