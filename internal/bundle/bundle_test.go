@@ -106,6 +106,7 @@ func TestErrorsPointToWhatTheUserWrote(t *testing.T) {
 		{"a missing file", "s.js", "\n__e.é = 1; import a from './nope'", "s.js:2:26", "./nope"},
 		{"a missing name", "s.js", "import { twise } from './lib'\ntwise()", "s.js:1:10", "did you mean twice"},
 		{"a module of Node's", "s.js", "import fs from 'node:fs'", "s.js:1:16", "Node's own"},
+		{"a namespace", "s.ts", "namespace A {}", "s.ts:1:11", "move the namespace"},
 		{"an export", "s.ts", "export default function () {}", "s.ts:1:1", "exports nothing"},
 		{"async in a module", "s.js", "import { wait } from './waits.js'\nwait()", "waits.js:2:1", "async"},
 		{"await", "s.ts", "const a: number = await __e.a", "s.ts:1:19", "not supported"},
@@ -114,7 +115,7 @@ func TestErrorsPointToWhatTheUserWrote(t *testing.T) {
 		t.Run(c.about, func(t *testing.T) {
 			_, err := run(t, c.name, c.source)
 			e, ok := errors.AsType[*jsruntime.Error](err)
-			if !ok || filepath.ToSlash(e.Position.String()) != c.at || !strings.Contains(e.Message+e.Hint, c.says) || e.Source == "" {
+			if !ok || filepath.ToSlash(e.String()) != c.at || !strings.Contains(e.Message+e.Hint, c.says) || e.Source == "" {
 				t.Errorf("got %#v; want %s and %q", err, c.at, c.says)
 			}
 		})

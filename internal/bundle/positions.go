@@ -51,6 +51,8 @@ func (b *builder) mistake(m api.Message) error {
 		e.Hint = "did you mean " + at.Suggestion + "?"
 	case strings.Contains(m.Text, "await"):
 		e.Hint = "async and await are not supported"
+	case strings.HasPrefix(m.Text, `Expected ";"`) && strings.HasSuffix(at.LineText[:min(at.Column, len(at.LineText))], "namespace "):
+		e.Hint = "a script is the body of a function; move the namespace to a file that it imports"
 	case m.Text == `Unexpected "export"`:
 		e.Hint = "a script is the body of a function, and exports nothing; move shared code to a file that it imports"
 	case strings.HasPrefix(m.Text, `The symbol "__e"`):

@@ -116,9 +116,10 @@ func (c *checker) evaluate(node ast.Node) values {
 	case *ast.ConditionalExpression:
 		return slices.Concat(c.ofBranch(node, node.Consequent), c.ofBranch(node, node.Alternate))
 	case *ast.UnaryExpression:
-		if node.Operator == token.VOID {
+		switch node.Operator {
+		case token.VOID:
 			return values{{kind: undefined}}
-		} else if node.Operator == token.PLUS {
+		case token.PLUS:
 			return asNumber(c.valuesOf(node.Operand).sole())
 		}
 	case *ast.BinaryExpression:
