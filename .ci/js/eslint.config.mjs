@@ -1,0 +1,14 @@
+import js from '@eslint/js';
+import typescript from 'typescript-eslint';
+
+export default [
+  { ignores: ['**/*.d.ts'] },
+  js.configs.recommended,
+  ...typescript.configs.recommended,
+  {
+    languageOptions: {
+      globals: { __e: 'writable', C: 'readonly', console: 'readonly', drop: 'readonly', emit: 'readonly' },
+    },
+    rules: { eqeqeq: 'error', 'prefer-const': 'error' },
+  },
+];
