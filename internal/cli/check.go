@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/restamp/restamp/pipeline"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var source sourceFlag
+	var script scriptFlags
+	cmd := &cobra.Command{
+		Use:   "check {SCRIPT | PIPELINE | -e CODE}...",
+		Short: "Find mistakes in scripts and pipelines, without data",
+		Long: `Find mistakes without reading any events: syntax, a misspelt or undeclared name, a bad
+format or zone, milliseconds given to strftime, and null confused with undefined. Imported
+files, and the scripts and conditions of a pipeline, are checked too.
+
+It prints nothing if all is well. Otherwise the exit status is 2.`,
+		Example: `  restamp check clean.js pipeline.yaml
+  restamp check -e '__e.day = C.Time.strftime(Date.now(), "%F")'`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			options, err := a.options(&script, 0)
+			if err != nil {
+				return err
+			}
+			var mistakes []error
+			if cmd.Flags().Changed("eval") || len(paths) == 0 {
+				p, _, err := source.load(nil, options)
+				mistakes = mistakesIn(p, err)
+			}
+			for _, path := range paths {
+				if !strings.HasSuffix(path, ".d.ts") { // *.ts takes in declarations, which never run
+					mistakes = append(mistakes, mistakesIn(pipeline.Load(path, options))...)
+				}
+			}
+			for _, mistake := range mistakes {
+				a.printError("", mistake)
+			}
+			if len(mistakes) > 0 {
+				return exitWith(statusUsage, nil)
+			}
+			return nil
+		},
+		ValidArgsFunction: completeScripts,
+	}
+	cmd.Flags().SortFlags = false
+	source.register(cmd)
+	script.register(cmd) // imported modules run when they are loaded, and may read C.vars
+	return cmd
+}
+
+// mistakesIn takes the results of loading a pipeline, and returns all that is wrong with it.
+func mistakesIn(p *pipeline.Pipeline, loadErr error) []error {
+	if loadErr != nil {
+		return []error{loadErr}
+	}
+	found, err := p.Check()
+	if err != nil {
+		return []error{err}
+	}
+	mistakes := make([]error, len(found))
+	for i, e := range found {
+		mistakes[i] = e
+	}
+	return mistakes
+}

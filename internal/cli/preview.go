@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/restamp/restamp/internal/input"
+	"github.com/restamp/restamp/internal/preview"
+	"github.com/restamp/restamp/internal/termtext"
+	"github.com/restamp/restamp/internal/trial"
+	"github.com/restamp/restamp/jsruntime"
+	"github.com/restamp/restamp/pipeline"
+)
+
+// previewer is the state of restamp preview.
+type previewer struct {
+	*app
+	source     sourceFlag
+	script     scriptFlags
+	reading    inputFlags
+	count      uint
+	all, watch bool
+
+	// logged collects console output and notices, to be shown with the event that caused them.
+	logged bytes.Buffer
+}
+
+func (a *app) previewCommand() *cobra.Command {
+	v := &previewer{app: a}
+	cmd := &cobra.Command{
+		Use:   "preview {SCRIPT | PIPELINE | -e CODE} [FILE...]",
+		Short: "Show what a script does to the first events, field by field",
+		Long: `Run a script or a pipeline on the first events, and show each as a difference: - is a
+value before, + a value after, > console output and ! an error. Nothing is written to a file.`,
+		Example: `  restamp preview clean.js app.log
+  restamp preview --watch -n 3 clean.ts events.ndjson
+  grep ERROR app.log | restamp preview clean.js`,
+		RunE: func(cmd *cobra.Command, args []string) error { return v.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	v.source.register(cmd)
+	flags.UintVarP(&v.count, "count", "n", 5, "show the first `N` events; 0 shows all")
+	flags.BoolVarP(&v.watch, "watch", "w", false, "draw again when the script, or a file that it uses, is saved")
+	flags.BoolVar(&v.all, "all", false, "show every unchanged field, and cut no line short")
+	v.reading.register(cmd)
+	v.script.register(cmd)
+	return cmd
+}
+
+func (v *previewer) run(ctx context.Context, args []string) error {
+	options, err := v.options(&v.script, int(v.reading.maxEventSize))
+	if err != nil {
+		return err
+	}
+	options.Logger = v.pageLogger()
+	if v.watch {
+		return v.keepDrawing(ctx, args, options)
+	}
+	p, paths, err := v.source.load(args, options)
+	if err != nil {
+		return err
+	}
+	samples, err := v.samples(paths)
+	if err != nil {
+		return err
+	}
+	width, _ := v.screen()
+	page := preview.NewPage(v.stdout, termtext.PainterFor(v.stdout), width, v.all)
+	if err := v.draw(ctx, page, p, samples); err != nil {
+		return exitWith(statusIO, err)
+	}
+	if err := v.print(page.Summary() + "\n"); err != nil || !page.Failed() {
+		return err
+	}
+	return exitWith(statusEventsFailed, nil)
+}
+
+func (v *previewer) pageLogger() *slog.Logger { return (&app{stderr: &v.logged}).logger() }
+
+func (v *previewer) samples(paths []string) (iter.Seq2[trial.Sample, error], error) {
+	options, err := v.reading.inputOptions()
+	if err != nil {
+		return nil, err
+	}
+	sources, err := input.Files(paths, v.stdin)
+	if err != nil {
+		return nil, exitWith(statusIO, err)
+	}
+	return trial.Samples(sources, options, int(v.count), func(text string) { v.say("note: %s", text) }), nil
+}
+
+func (v *previewer) draw(ctx context.Context, page *preview.Page, p *pipeline.Pipeline, samples iter.Seq2[trial.Sample, error]) error {
+	transform, err := p.NewTransform()
+	if err != nil {
+		return err
+	}
+	// Checking loads the imported modules a second time, so what they log is dropped.
+	loading := v.logged.Len()
+	for _, mistake := range mistakesIn(p, nil) {
+		page.Mistake(mistake)
+	}
+	v.logged.Truncate(loading)
+	for sample, err := range samples {
+		if err != nil {
+			return err
+		}
+		outcome := sample.Run(ctx, transform)
+		page.Event(sample, outcome, v.logged.String())
+		v.logged.Reset()
+	}
+	return nil
+}
+
+// screen returns the size of the terminal, or zeros if the output is not one.
+func (v *previewer) screen() (width, height int) {
+	if f, ok := v.stdout.(*os.File); ok {
+		width, height, _ = term.GetSize(int(f.Fd()))
+	}
+	return max(width, 0), max(height, 0)
+}
+
+// keepDrawing reads the events once, so that they can come from a pipe.
+func (v *previewer) keepDrawing(ctx context.Context, args []string, options pipeline.Options) error {
+	if len(args) == 0 || v.source.cmd.Flags().Changed("eval") {
+		return errors.New("--watch needs a script or a pipeline in a file")
+	}
+	if _, err := os.Stat(args[0]); err != nil {
+		return err
+	}
+	samples, err := v.samples(args[1:])
+	if err != nil {
+		return err
+	}
+	var kept []trial.Sample
+	for sample, err := range samples {
+		if err != nil {
+			return exitWith(statusIO, err)
+		}
+		kept = append(kept, sample)
+	}
+	again := func(yield func(trial.Sample, error) bool) {
+		for _, sample := range kept {
+			if !yield(sample, nil) {
+				return
+			}
+		}
+	}
+	render := func() (string, []string) { return v.frame(ctx, args[0], options, again) }
+	show := func(frame string) error {
+		_, err := fmt.Fprint(v.stdout, frame)
+		return err
+	}
+	if err := preview.Watch(ctx, args[0], render, show); err != nil {
+		return exitWith(statusIO, err)
+	}
+	return nil
+}
+
+// frame loads the script afresh, and returns one drawing and the files that it depends on.
+// On a terminal the drawing replaces the last, and is cut to fit above a status line.
+func (v *previewer) frame(ctx context.Context, path string, options pipeline.Options, samples iter.Seq2[trial.Sample, error]) (frame string, files []string) {
+	var text strings.Builder
+	width, height := v.screen()
+	page := preview.NewPage(&text, termtext.PainterFor(v.stdout), width, v.all)
+	v.logged.Reset()
+	options.Logger = v.pageLogger() // a new one gives its notices again
+	p, err := pipeline.Load(path, options)
+	if err == nil {
+		files, err = p.Files(), v.draw(ctx, page, p, samples)
+	}
+	summary := page.Summary()
+	if err != nil {
+		page.Mistake(err)
+		summary = "The script did not load."
+	}
+	if mistake, ok := errors.AsType[*jsruntime.Error](err); ok {
+		files = append(files, mistake.File)
+	}
+	status := fmt.Sprintf("%s  [%s, watching; Ctrl-C ends]", summary, time.Now().Format(time.TimeOnly))
+	if height == 0 {
+		return text.String() + status + "\n\n", files
+	}
+	const home, erase = "\x1b[H", "\x1b[2J"
+	return home + erase + preview.Fit(text.String(), width, height-2) + termtext.Shorten(status, width) + "\n", files
+}
