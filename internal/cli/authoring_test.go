@@ -1,0 +1,135 @@
+package cli_test
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestGuides follows a page as a reader would: it saves each block that comes after
+// "Save this as", and runs each command of a console block.
+func TestGuides(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("the guides' commands need a POSIX shell")
+	}
+	blocks := regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n)?```(\\w+)\n(.*?)```\n")
+	commands := regexp.MustCompile(`(?m)^\$ (.*)\n((?:(?:[^$\n].*)?\n)*)`)
+	for _, name := range []string{"tutorial.md", "authoring.md"} {
+		t.Run(name, func(t *testing.T) {
+			path, dir, ran := filepath.Join("../../docs", name), t.TempDir(), 0
+			page, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			current := string(page)
+			for _, block := range blocks.FindAllStringSubmatch(strings.ReplaceAll(current, "\r\n", "\n"), -1) {
+				if block[1] != "" {
+					writeFile(t, filepath.Join(dir, block[1]), block[3])
+				}
+				if block[2] != "console" {
+					continue
+				}
+				for _, step := range commands.FindAllStringSubmatch(block[3], -1) {
+					ran++
+					shell := exec.CommandContext(t.Context(), "sh", "-c", step[1])
+					shell.Dir = dir
+					got, err := shell.CombinedOutput() // some steps show a failure, which their output spells out
+					if *update {
+						current = strings.Replace(current, step[0], "$ "+step[1]+"\n"+string(got), 1)
+					} else if string(got) != step[2] {
+						t.Errorf("%s (%v) printed\n%s\nbut the page shows\n%s\ngo test ./internal/cli -run TestGuides -update rewrites it", step[1], err, got, step[2])
+					}
+				}
+			}
+			if ran == 0 {
+				t.Error("the page has no commands")
+			}
+			if *update {
+				writeFile(t, path, current)
+			}
+		})
+	}
+}
+
+func writeFile(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestCookbook(t *testing.T) {
+	const dir = "../../scripts"
+	files, err := filepath.Glob(filepath.Join(dir, "*.[jt]s"))
+	index, readErr := os.ReadFile(filepath.Join(dir, "README.md"))
+	if err := errors.Join(err, readErr); err != nil {
+		t.Fatal(err)
+	}
+	scripts := slices.DeleteFunc(files, func(path string) bool { return strings.HasSuffix(path, ".d.ts") })
+	for _, script := range scripts {
+		if !strings.Contains(string(index), "("+filepath.Base(script)+")") {
+			t.Errorf("README.md does not list %s", script)
+		}
+	}
+	for _, command := range []string{"check", "test"} { // by name, so that a script with no cases fails
+		if out, err := exec.CommandContext(t.Context(), "restamp", append([]string{command}, scripts...)...).CombinedOutput(); err != nil {
+			t.Errorf("restamp %s: %v\n%s", command, err, out)
+		}
+	}
+}
+
+func TestPreviewDrawsAgainOnSave(t *testing.T) {
+	dir := t.TempDir()
+	save := func(name, content string) { // by renaming, as editors do
+		writeFile(t, filepath.Join(dir, "saving"), content)
+		if err := os.Rename(filepath.Join(dir, "saving"), filepath.Join(dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Mkdir(filepath.Join(dir, "lib"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	save("lib/word.json", `"first"`)
+	save("s.js", "import word from './lib/word.json'\n__e.word = word")
+
+	watch := exec.CommandContext(t.Context(), "restamp", "preview", "--watch", "s.js")
+	watch.Dir, watch.Stdin = dir, strings.NewReader("{}\n")
+	out, err := watch.StdoutPipe()
+	if err := errors.Join(err, watch.Start()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = watch.Wait() }) // the context has killed it
+	lines := bufio.NewScanner(out)
+	awaitDrawing := func(text string) {
+		t.Helper()
+		for seen := false; lines.Scan(); {
+			if seen = seen || strings.Contains(lines.Text(), text); seen && strings.Contains(lines.Text(), "watching") {
+				return
+			}
+		}
+		t.Fatalf("the preview ended before it showed %s", text)
+	}
+	awaitDrawing(`+ word  "first"`)
+	save("lib/word.json", `"second"`)
+	awaitDrawing(`+ word  "second"`)
+	save("s.js", "import { n } from './later'\n__e.n = n")
+	awaitDrawing(`Could not resolve`)
+	save("later.ts", "export const n: number = 3")
+	awaitDrawing(`+ n  3`)
+}
+
+func TestZonesAreCompleted(t *testing.T) {
+	if _, err := os.Stat("/usr/share/zoneinfo/Europe/Berlin"); err != nil {
+		t.Skip("the host has no zone files")
+	}
+	out, err := exec.CommandContext(t.Context(), "restamp", "__complete", "convert", "--to-tz", "E").Output()
+	if offered := strings.Fields(string(out)); err != nil || !slices.Contains(offered, "Europe/Berlin") || slices.Contains(offered, "EST") || slices.Contains(offered, "Europe") {
+		t.Errorf("got %q, %v", offered, err)
+	}
+}
