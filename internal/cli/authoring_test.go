@@ -18,6 +18,7 @@ func TestGuides(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the guides' commands need a POSIX shell")
 	}
+	exitPromptly(t)
 	blocks := regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n)?```(\\w+)\n(.*?)```\n")
 	commands := regexp.MustCompile(`(?m)^\$ (.*)\n((?:(?:[^$\n].*)?\n)*)`)
 	for _, name := range []string{"tutorial.md", "authoring.md"} {
@@ -57,6 +58,9 @@ func TestGuides(t *testing.T) {
 	}
 }
 
+// exitPromptly saves the second that each process would wait at its end under the race detector.
+func exitPromptly(t *testing.T) { t.Setenv("GORACE", "atexit_sleep_ms=0") }
+
 func writeFile(t *testing.T, path, content string) {
 	t.Helper()
 	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
@@ -66,6 +70,7 @@ func writeFile(t *testing.T, path, content string) {
 
 func TestCookbook(t *testing.T) {
 	const dir = "../../scripts"
+	exitPromptly(t)
 	files, err := filepath.Glob(filepath.Join(dir, "*.[jt]s"))
 	index, readErr := os.ReadFile(filepath.Join(dir, "README.md"))
 	if err := errors.Join(err, readErr); err != nil {
