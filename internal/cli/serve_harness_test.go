@@ -98,19 +98,24 @@ func (s *served) expectFile(name, want string) {
 	}
 }
 
-// upload is a request that the server has accepted, and whose body the test sends by hand.
+// upload is a request that the test sends by hand.
 type upload struct {
 	*net.TCPConn
 	server  *served
 	replies *bufio.Reader
 }
 
-func (s *served) beginUpload(length int, start string) *upload {
-	s.t.Helper()
+func (s *served) connect() *upload {
 	connection, err := net.Dial("tcp", s.address)
 	s.check(err)
 	s.t.Cleanup(func() { s.check(connection.Close()) })
-	u := &upload{connection.(*net.TCPConn), s, bufio.NewReader(connection)}
+	return &upload{connection.(*net.TCPConn), s, bufio.NewReader(connection)}
+}
+
+// beginUpload returns once the server has accepted the request.
+func (s *served) beginUpload(length int, start string) *upload {
+	s.t.Helper()
+	u := s.connect()
 	u.send(fmt.Sprintf("POST /ingest HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", length))
 	u.expect(http.StatusContinue)
 	u.send(start)

@@ -107,6 +107,10 @@ func TestServeWritesNothingOfARefusedBody(t *testing.T) {
 	cut := s.beginUpload(100, "{}\n{}\n")
 	s.check(cut.CloseWrite())
 	cut.expect(400)
+	// This client reads nothing until it has sent more than a socket can buffer.
+	deaf := s.connect()
+	deaf.send("POST /ingest HTTP/1.1\r\nHost: localhost\r\nContent-Length: 33554432\r\n\r\n" + strings.Repeat("{}\r\n", 8<<20))
+	deaf.expect(413)
 	s.expectFile("stdout", "")
 
 	s.expect(ingest, full, 200, `"written":21845`)

@@ -79,11 +79,11 @@ func (x *exchange) receive(r *http.Request) *refusal {
 	if r.ContentLength > int64(x.MaxBody) {
 		return x.explainRead(errOverLimit)
 	}
-	first := unknownFirstRead
+	// The extra byte is room in which to find the end.
+	sent, first := buffer{account: &x.account, limit: x.MaxBody + 1}, unknownFirstRead
 	if r.ContentLength >= 0 {
-		first = min(int(r.ContentLength)+1, largestFirstRead) // the extra byte finds the end without growing
+		sent.limit, first = int(r.ContentLength)+1, largestFirstRead
 	}
-	sent := buffer{account: &x.account, limit: x.MaxBody + 1}
 	if err := sent.readAll(r.Body, first); err != nil {
 		return x.explainRead(err)
 	}

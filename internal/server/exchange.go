@@ -42,9 +42,11 @@ func (x *exchange) accept(guard *guard, r *http.Request) *refusal {
 	return x.receive(r)
 }
 
+// release may be called more than once.
 func (x *exchange) release() {
 	x.account.close()
 	if x.inFlight {
+		x.inFlight = false
 		<-x.requests
 	}
 }

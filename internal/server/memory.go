@@ -56,6 +56,7 @@ func (b *buffer) grow(n int) error {
 	}
 	size := min(max(needed, 2*cap(b.bytes)), b.limit)
 	if !b.account.charge(size - cap(b.bytes)) {
+		b.account.charge(cap(b.bytes) - size) // what was never allocated must not turn others away
 		return errOverBudget
 	}
 	b.bytes = append(make([]byte, 0, size), b.bytes...)

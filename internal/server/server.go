@@ -35,6 +35,7 @@ const (
 	maxHeaderBytes = 32 << 10
 	headerTimeout  = 10 * time.Second
 	idleTimeout    = 2 * time.Minute
+	lingerTimeout  = 3 * time.Second
 	// spareConnections may be idle or still sending headers, beside those with a request in flight.
 	spareConnections = 4096
 	// turnsPerCore keeps the cores busy while some requests wait for the output or a slow script,
@@ -159,14 +160,26 @@ func (s *server) endpoint(name string, guard *guard, run func(*exchange) respons
 		start := time.Now()
 		x := &exchange{server: s, account: account{budget: &s.memory}}
 		defer x.release()
-		var answer response
 		if refused := x.accept(guard, r); refused != nil {
-			answer = refused.response()
-			w.Header().Set("Connection", "close") // or net/http would wait for the rest of the body first
-		} else {
-			answer = x.inTurn(r.Context(), run)
+			x.release()
+			measured.record(refused.status, x.stats, time.Since(start))
+			s.turnAway(w, r, refused)
+			return
 		}
+		answer := x.inTurn(r.Context(), run)
 		measured.record(answer.status, x.stats, time.Since(start))
 		s.respond(w, answer)
+	}
+}
+
+// turnAway answers a request whose body may still be on its way. Many clients read nothing until
+// they have sent it all, and would see only a broken connection if the rest were not taken.
+func (s *server) turnAway(w http.ResponseWriter, r *http.Request, refused *refusal) {
+	w.Header().Set("Connection", "close") // or net/http would wait for the body before it answers
+	s.respond(w, refused.response())
+	connection := http.NewResponseController(w)
+	if refused.status != http.StatusRequestTimeout && connection.Flush() == nil &&
+		connection.SetReadDeadline(time.Now().Add(min(lingerTimeout, s.ReadTimeout))) == nil {
+		_, _ = io.Copy(io.Discard, r.Body) // however it ends, the connection is closed next
 	}
 }
