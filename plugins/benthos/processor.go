@@ -1,0 +1,101 @@
+// Package benthos adds the processor restamp to Benthos and Redpanda Connect. Import it for
+// that effect, and call jsruntime.ConfigureProcess at the start of main.
+package benthos
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/redpanda-data/benthos/v4/public/service"
+	"golang.org/x/time/rate"
+
+	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/input"
+	"github.com/restamp/restamp/pipeline"
+)
+
+// UnconvertedKey is the metadata of a message in which a conversion could not read a value. It says why.
+const UnconvertedKey = "restamp_unconverted"
+
+func init() { service.MustRegisterProcessor("restamp", configSpec(), newProcessor) }
+
+// processor is safe for concurrent use, as the threads of a Benthos pipeline need.
+type processor struct {
+	pipeline    *pipeline.Pipeline
+	wrapsText   bool
+	log         *service.Logger
+	logFailure  rate.Sometimes
+	unconverted *service.MetricCounter
+}
+
+func newProcessor(config *service.ParsedConfig, resources *service.Resources) (service.Processor, error) {
+	f := &fields{ParsedConfig: config}
+	p := &processor{
+		wrapsText:   read(f, "format", f.FieldString) == "lines",
+		log:         resources.Logger(),
+		logFailure:  rate.Sometimes{First: 10, Interval: time.Minute},
+		unconverted: resources.Metrics().NewCounter("restamp_unconverted_values"),
+	}
+	options := f.options()
+	options.Logger = slog.New(logHandler{p.log})
+	var err error
+	if p.pipeline, err = f.compile(options); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Process returns a message for each resulting event. After an error the message is as it came.
+func (p *processor) Process(ctx context.Context, message *service.Message) (service.MessageBatch, error) {
+	content, err := message.AsBytes()
+	if err != nil {
+		return nil, err
+	}
+	if p.wrapsText {
+		content = append(event.AppendQuoted([]byte(`{"`+input.RawField+`":`), event.View(content)), '}')
+	}
+	result, err := p.pipeline.Run(ctx, content)
+	if err != nil {
+		// Benthos itself logs this only when debugging.
+		p.logFailure.Do(func() { p.log.Errorf("A message failed: %v", err) })
+		return nil, err
+	}
+	if unread := errors.Join(result.Unconverted...); unread != nil {
+		p.unconverted.Incr(int64(len(result.Unconverted)))
+		p.logFailure.Do(func() { p.log.Warnf("A value was left unconverted: %v", unread) })
+		message.MetaSet(UnconvertedKey, unread.Error())
+	}
+	batch := make(service.MessageBatch, len(result.Events))
+	for i, text := range result.Events {
+		if batch[i] = message; len(batch) > 1 {
+			batch[i] = message.Copy()
+		}
+		batch[i].SetBytes(text)
+	}
+	return batch, nil
+}
+
+func (*processor) Close(context.Context) error { return nil }
+
+// logHandler passes console output and notices to Benthos's log.
+type logHandler struct{ log *service.Logger }
+
+func (h logHandler) Handle(_ context.Context, record slog.Record) error {
+	switch {
+	case record.Level >= slog.LevelError:
+		h.log.Errorf("%s", record.Message)
+	case record.Level >= slog.LevelWarn:
+		h.log.Warnf("%s", record.Message)
+	case record.Level >= slog.LevelInfo:
+		h.log.Infof("%s", record.Message)
+	default:
+		h.log.Debugf("%s", record.Message)
+	}
+	return nil
+}
+
+func (logHandler) Enabled(context.Context, slog.Level) bool { return true }
+func (h logHandler) WithAttrs([]slog.Attr) slog.Handler     { return h }
+func (h logHandler) WithGroup(string) slog.Handler          { return h }
