@@ -1,0 +1,264 @@
+"""Runs a restamp script or pipeline over files of lines, on Apache Spark.
+
+Exit status: 0 all well; 1 some events failed; 2 bad usage, script or input; 3 the job failed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timezone
+from pathlib import Path, PurePosixPath
+
+from pyspark import SparkFiles, StorageLevel
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame, Observation, Row, SparkSession
+from pyspark.sql import functions as sql
+
+SCRIPT_FLAGS = ("var", "tz", "now", "year", "date-order", "timeout", "max-memory")
+RUN_FLAGS = ("on-error", "max-event-size", "output-field")
+LINE_FORMATS = ("ndjson", "mixed", "lines")
+# How UTF-16, gzip and zstd open. Spark would cut any of them at each newline byte.
+NOT_LINES = (b"\xff\xfe", b"\xfe\xff", b"\x1f\x8b", b"\x28\xb5\x2f\xfd")
+HEAD_LINES = 16
+BLOCK_BYTES = 1 << 20
+
+# A row of results: "events", "rejects" or "failed", some whole lines, and how many.
+Block = tuple[str, bytes, int]
+BLOCK_SCHEMA = "kind string, text binary, count long"
+
+
+class UsageError(Exception):
+    """The job cannot run as it was given."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """What every task knows. A split is a file and the offset of a part of it."""
+
+    bundle: str
+    entry: str
+    flags: list[str]
+    format: str
+    first_lines: dict[tuple[str, int], int]  # by split
+    formats: dict[str, str]  # of the files that have several splits
+
+
+def stage(binary: str, script: Path, flags: list[str], bundle: Path) -> str:
+    """Copies the binary, the script and its imports into bundle. Returns the script's path there."""
+
+    def deps(entry: str, cwd: Path) -> list[Path]:
+        command = [binary, "deps", *flags, "--", entry]
+        done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, check=False)
+        if done.returncode != 0:
+            raise UsageError(f"{entry} does not compile in {cwd}")
+        found = json.loads(done.stdout)
+        if found["stateful"]:
+            raise UsageError(
+                f"{script} uses C.state, which needs every event in order in one process; "
+                "each Spark task would see only a part. Use restamp run."
+            )
+        return [Path(os.path.abspath(cwd / file)) for file in found["files"]]
+
+    files = deps(str(script), Path.cwd())
+    root = Path(os.path.commonpath([file.parent for file in files]))
+    for file in files:
+        copy = bundle / "job" / file.relative_to(root)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    shutil.copy(binary, bundle / "restamp")
+    entry = os.path.relpath(script, root)
+    deps(entry, bundle / "job")  # fails here, and not on the cluster, if an import is left behind
+    return entry
+
+
+def read_lines(spark: SparkSession, paths: list[str]) -> DataFrame:
+    """Returns each line as bytes, since as text those that are not UTF-8 would be replaced."""
+    # Both passes must cut the same splits, even if executors come and go between them.
+    setting = "spark.sql.files.minPartitionNum"
+    spark.conf.set(setting, spark.conf.get(setting, None) or spark.sparkContext.defaultParallelism)
+    return spark.read.text(paths, lineSep="\n", recursiveFileLookup=True).select(
+        sql.col("_metadata.file_path").alias("file"),
+        sql.col("_metadata.file_block_start").alias("start"),
+        sql.unix_millis("_metadata.file_modification_time").alias("modified"),
+        sql.col("value").cast("binary").alias("text"),
+    )
+
+
+def require_new(spark: SparkSession, path: str) -> None:
+    """Spark's writer would refuse too, but only after the work is done."""
+    assert spark._jvm is not None  # PySpark has no public way to Hadoop's file systems
+    folder = spark._jvm.org.apache.hadoop.fs.Path(path)
+    if folder.getFileSystem(spark._jsparkSession.sessionState().newHadoopConf()).exists(folder):
+        raise UsageError(f"{path} already exists; remove it, or name another folder")
+
+
+def is_blank(row: Row) -> bool:
+    return not row["text"].strip(b" \t\r")
+
+
+def detect_format(binary: str, job: Job, file: str, head: list[Row]) -> str:
+    """Asks restamp how it would read a file that opens with these lines, none of them blank."""
+    text = b"".join(row["text"] + b"\n" for row in head)
+    if text.startswith(NOT_LINES) or (len(head) == 1 and b"\r" in text.rstrip()):
+        raise UsageError(f"{file} is UTF-16, has CR line ends, or is misnamed for its compression")
+    with tempfile.TemporaryDirectory() as folder:
+        sample = Path(folder, "sample" + "".join(PurePosixPath(file).suffixes[-2:]))
+        sample.write_bytes(text)
+        rejects = Path(folder, "rejects")  # a reject names the format in which it was read
+        command = [binary, "run", "-e", "throw 0", "--format", job.format, "--rejects"]
+        done = subprocess.run([*command, rejects, sample], capture_output=True, check=False)
+        first = rejects.read_bytes().partition(b"\n")[0] if rejects.exists() else b""
+    found = str(json.loads(first.decode("latin-1"))["format"]) if first else "unreadable"
+    if head and found not in LINE_FORMATS:
+        cause = done.stderr.decode(errors="replace") if done.returncode > 1 else f"it is {found}"
+        raise UsageError(f"{file} does not hold one event a line ({cause}); use restamp run")
+    return found
+
+
+def survey(lines: DataFrame, binary: str, job: Job) -> Job:
+    """Adds what a task cannot tell from the middle of a file: its line numbers and its format."""
+    first_lines: dict[tuple[str, int], int] = {}
+    formats: dict[str, str] = {}
+    counts = sorted(lines.groupBy("file", "start").count().collect())
+    for file, group in itertools.groupby(counts, key=lambda row: str(row["file"])):
+        splits, line = list(group), 1
+        for split in splits:
+            first_lines[file, split["start"]] = line
+            line += split["count"]
+        if len(splits) > 1:
+            opening = lines.where((lines["file"] == file) & (lines["start"] == splits[0]["start"]))
+            head = opening.where(sql.col("text").cast("string").rlike(r"[^ \t\r]")).head(HEAD_LINES)
+            formats[file] = detect_format(binary, job, file, head)
+    return replace(job, first_lines=first_lines, formats=formats)
+
+
+def envelopes(binary: str, job: Job, rows: Iterable[Row]) -> Iterator[bytes]:
+    """Wraps each line as a rejects file does, which gives restamp its file, line, format and date."""
+    for (file, start, millis), split in itertools.groupby(rows, key=lambda row: row[:3]):
+        numbered = (n for n in enumerate(split, job.first_lines[file, start]) if not is_blank(n[1]))
+        head = list(itertools.islice(numbered, HEAD_LINES))
+        origin = {
+            "file": file,
+            "format": job.formats.get(file) or detect_format(binary, job, file, [n[1] for n in head]),
+            "modified": datetime.fromtimestamp(millis / 1000, timezone.utc).isoformat(),
+        }
+        opening = json.dumps(origin)[:-1].encode()
+        quote = json.JSONEncoder(ensure_ascii=False).encode
+        for line, row in itertools.chain(head, numbered):
+            # Latin-1 takes every byte to one character and back.
+            text = quote(row[3].removesuffix(b"\r").decode("latin-1")).encode("latin-1")
+            yield b'%s,"line":%d,"input":%s}\n' % (opening, line, text)
+
+
+def run_partition(job: Job, rows: Iterable[Row]) -> Iterator[Block]:
+    """Yields nothing until restamp has finished the whole partition."""
+    bundle = Path(SparkFiles.get(job.bundle)).absolute()
+    binary = str(bundle / "restamp")
+    with tempfile.TemporaryDirectory() as folder:
+        events, rejects = Path(folder, "events").absolute(), Path(folder, "rejects").absolute()
+        output = str(events).replace("{", "{{").replace("}", "}}")
+        command = [binary, "shard", *job.flags, "--format=rejects", "--workers=1"]
+        command += [f"--output={output}", f"--rejects={rejects}", "--", job.entry]
+        process = subprocess.Popen(command, cwd=bundle / "job", stdin=subprocess.PIPE)
+        with suppress(BrokenPipeError), process:  # the exit status says why it stopped reading
+            assert process.stdin is not None
+            process.stdin.writelines(envelopes(binary, job, rows))
+        # The output appears whole or not at all, which tells failed events from a run that stopped.
+        if process.wait() not in (0, 1) or not events.exists():
+            raise RuntimeError(f"restamp ended with status {process.returncode}; see the executor's log")
+        yield "failed", b"", process.returncode
+        for path in (events, rejects):
+            with path.open("rb") as results:
+                while block := results.readlines(BLOCK_BYTES):
+                    yield path.name, b"".join(block)[:-1], len(block)  # Spark adds the last newline
+
+
+def write(blocks: DataFrame, kind: str, path: str, compression: str) -> dict[str, int]:
+    """Writes one kind of block through Spark's committer. Returns the counts of every kind."""
+    seen = Observation()
+    totals = [
+        sql.sum(sql.when(blocks["kind"] == name, blocks["count"]).otherwise(0)).alias(name)
+        for name in ("events", "rejects", "failed")
+    ]
+    chosen = blocks.observe(seen, *totals).where(blocks["kind"] == kind)
+    chosen.select(blocks["text"].cast("string")).write.text(path, compression=compression)
+    return {name: int(total or 0) for name, total in seen.get.items()}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("script", type=Path, help="a script or a pipeline")
+    parser.add_argument("inputs", nargs="+", help="files, folders or patterns that Spark can read")
+    parser.add_argument("-o", "--output", required=True, help="a new folder for the events")
+    parser.add_argument("--rejects", help="a new folder for rejects (default: OUTPUT-rejects)")
+    parser.add_argument("--compression", default="none", help="of the events, such as gzip")
+    parser.add_argument("--binary", default="restamp", help="the restamp to ship (default: on PATH)")
+    parser.add_argument("--format", default="auto", choices=("auto", *LINE_FORMATS))
+    for name in (*SCRIPT_FLAGS, *RUN_FLAGS):
+        parser.add_argument(f"--{name}", dest=name, action="append", help="as for restamp run")
+    return parser.parse_args()
+
+
+def launch(args: argparse.Namespace, folder: Path) -> int:
+    def flags(*names: str) -> list[str]:
+        return [f"--{name}={value}" for name in names for value in vars(args)[name] or []]
+
+    if (binary := shutil.which(args.binary)) is None:
+        raise UsageError(f"cannot find {args.binary}; name the restamp binary with --binary")
+    binary, output = os.path.abspath(binary), args.output.rstrip("/")
+    rejects = args.rejects or output + "-rejects"
+    if f"{rejects}/".startswith(f"{output}/") or output.startswith(f"{rejects.rstrip('/')}/"):
+        raise UsageError("the output and the rejects need separate folders")
+    entry = stage(binary, args.script, flags(*SCRIPT_FLAGS), folder / "bundle")
+
+    spark = SparkSession.builder.appName(f"restamp {args.script.name}").getOrCreate()
+    try:
+        require_new(spark, output)
+        require_new(spark, rejects)
+        archive = shutil.make_archive(str(folder / folder.name), "gztar", folder / "bundle")
+        spark.sparkContext.addArchive(archive)
+        # Later flags win, so the user's --tz replaces the driver's zone.
+        shared = [f"--tz={spark.conf.get('spark.sql.session.timeZone')}"]
+        shared += [f"--started={datetime.now(timezone.utc).isoformat()}"]
+        shared += flags(*SCRIPT_FLAGS, *RUN_FLAGS)
+        trial = [binary, "shard", *shared, "--", args.script]
+        if subprocess.run(trial, input=b"", check=False).returncode != 0:
+            raise UsageError("restamp does not take these flags")
+        lines = read_lines(spark, args.inputs)
+        job = survey(lines, binary, Job(Path(archive).name, entry, shared, args.format, {}, {}))
+        results = lines.rdd.mapPartitions(lambda rows: run_partition(job, rows))
+        blocks = spark.createDataFrame(results, BLOCK_SCHEMA).persist(StorageLevel.DISK_ONLY)
+        # The rejects go first, so that an output that is there is never without them.
+        counts = write(blocks, "rejects", rejects, "none")
+        if write(blocks, "events", output, args.compression) != counts:
+            raise RuntimeError("a task gave other results when it was run again; discard both folders")
+    finally:
+        spark.stop()
+    if counts["failed"]:
+        summary = f"some events failed; {counts['rejects']} rejected ones are in {rejects}"
+        print(f"restamp: {summary}, and the executors' logs have the causes", file=sys.stderr)
+    return 1 if counts["failed"] else 0
+
+
+def main() -> int:
+    args = parse_arguments()
+    with tempfile.TemporaryDirectory(prefix="restamp-") as folder:
+        try:
+            return launch(args, Path(folder))
+        except Exception as error:
+            print(f"restamp: {error}", file=sys.stderr)
+            return 2 if isinstance(error, (UsageError, AnalysisException)) else 3
+
+
+if __name__ == "__main__":
+    sys.exit(main())
