@@ -76,7 +76,17 @@ Exit status: 0 all well; 1 some events failed; 2 bad usage, script or pipeline;
 		a.runCommand(),
 		a.convertCommand(),
 		a.inspectCommand(),
+		a.checkCommand(),
+		a.previewCommand(),
+		a.testCommand(),
+		a.testCaseCommand(),
+		a.docCommand(),
+		a.typesCommand(),
+		a.serveCommand(),
+		a.depsCommand(),
+		a.shardCommand(),
 	)
+	addCompletions(root)
 	return root
 }
 
