@@ -20,7 +20,7 @@ var loopsByLength = []string{
 // installGuards closes the ways in which data in an event could make a built-in exhaust
 // memory or run for hours. It wraps the methods that the script names, and returns the
 // guards that the rewritten script calls.
-func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]goja.Value {
+func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]jsvalue.Native {
 	vm := c.VM
 	jsvalue.Must(vm.GlobalObject().Delete("Promise"))
 	// Otherwise o[key] = value, with a key from an event, could lose a field or reach later events.
@@ -56,23 +56,23 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]goja.Valu
 	})
 	before(jsvalue.Lookup(vm, "Array"), "from", func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.Argument(0))) })
 
-	return map[string]goja.Value{
-		jsast.TextGuard: c.Function("+", func(call goja.FunctionCall) goja.Value {
+	return map[string]jsvalue.Native{
+		jsast.TextGuard: func(call goja.FunctionCall) goja.Value {
 			if s, ok := call.Arguments[0].(goja.String); ok {
 				c.CheckText(float64(s.Length()))
 			}
 			return call.Arguments[0]
-		}),
-		jsast.SpreadGuard: c.Function("...", func(call goja.FunctionCall) goja.Value {
+		},
+		jsast.SpreadGuard: func(call goja.FunctionCall) goja.Value {
 			c.CheckItems(lengthOf(call.Arguments[0]))
 			return call.Arguments[0]
-		}),
-		jsast.LengthGuard: c.Function("new", func(call goja.FunctionCall) goja.Value {
+		},
+		jsast.LengthGuard: func(call goja.FunctionCall) goja.Value {
 			if _, copied := call.Arguments[0].(*goja.Object); !copied {
 				c.CheckItems(numberOf(call.Arguments[0]))
 			}
 			return call.Arguments[0]
-		}),
+		},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,7 +42,8 @@ func compareWithPlainGoja(t testing.TB, script, input string) {
 		for range 2 {
 			got, err := run(t, program, input)
 			if (err != nil) != (wantErr != nil) || err == nil && !sameValue(got, want) {
-				t.Fatalf("%s (%s)\non   %s\ngot  %s, %v\nwant %s, %v", script, mode, input, got, err, want, wantErr)
+				t.Errorf("%s (%s)\non   %s\ngot  %s, %v\nwant %s, %v", script, mode, input, got, err, want, wantErr)
+				return
 			}
 		}
 	}
@@ -85,6 +87,43 @@ var expressions = []string{
 	`[1, 2].map(() => { const r = /l/g; r.test(__e.s); return r.lastIndex })`, `[1, 2].map(() => /l/y.test('l') && /l/g.exec('ll').index)`,
 }
 
+// rewrites are scripts with what is hoisted, or made light, and with near misses.
+var rewrites = []string{
+	`const N = 2 * 3, M = {a: 1}; const S = new Set(['a']); const T = [1, 2]; function f(t) { return g(t) + N } const g = (t) => M[t] + S.has(t); __e.v = [__e.tags.map(f), T.includes(2), 'a' in M]`,
+	`const T = {n: 1}; T.n++; const A = [1]; A.push(2); const S = new Set([1]); S.add(S.size + 1); const M = new Map([[1, 2]]); M.set(1, M.get(1) + 1); __e.v = [T.n, A.length, S.size, M.get(1)]`,
+	`const T = {n: 1}; const A = [1]; const B = [1]; const D = {n: 1}; ({n: T.m} = {n: (T.m ?? 0) + 1}); A['push'](1); B.push?.(1); __e.d = D.n; delete D?.n; __e.v = [T.m, A.length, B.length]`,
+	`const T = [1]; T.forEach((x, i, all) => all.push(x)); const U = {n: 1}; const alias = U; alias.n++; __e.v = [T.length, U.n]`,
+	`function f() { f.calls = (f.calls ?? 0) + 1; return f.calls } __e.v = f()`,
+	`let n = 0; const next = () => ++n; function twice() { next(); return next() } __e.v = [twice(), [1, 2].map((x) => x + n)]`,
+	`__e.v = f(); const N = 1; function f() { return N }`, `__e.v = N; const N = 1`, `const g = () => f(); __e.v = g(); const N = 1; function f() { return N }`,
+	`const N = 1; __e.v = [N, ((N) => [0].map(() => N))(2)]; { const N = 3; __e.w = [0].map(() => N) }`,
+	`const o = {n: 1, m() { return [0].map(() => this.n) }}; function f() { return [0].map(() => arguments[0]) } __e.v = [o.m(), f(5)]`,
+	`__e.v = []; for (let i = 0; i < 2; i++) __e.v.push([0].map(() => i)); try { throw 7 } catch (e) { __e.w = [0].map(() => e) }`,
+	`const f = () => ({a: []}); const x = f(), y = f(); x.a.push(1); __e.v = [x, y, x === y, f.name, ({g() {}, h: () => {}}).h.name]`,
+	`const G = /l/g; const Y = /H/y; const R = /(l+)(z)?/i; __e.v = [G.test(__e.s), G.lastIndex, Y.test(__e.s), Y.test(__e.s), R.exec('heLLo'), 'llo'.replace(R, '[$1|$2|$&]')]`,
+	`const m = /(?<verb>\w+) (?<x>z)?(\S+)/.exec(__e.ascii); const [, verb] = m; __e.v = [verb, m.index, m.input, m.groups, {...m.groups}, m.length, m.slice(1), 'x' in m.groups, /a/.exec('a').groups]`,
+	`__e.v = [/(?:(a)|(b))+/.exec('ab'), 'ab'.match(/(?:(b)|(a))+/), 'a\nb'.match(/^b$/m), 'a\nb'.match(/a.b/s), 'a1b22'.match(/\d+/g), 'a'.match(/z/g), /1/.test(1), /undefined/.test(), /é/.test('é'), /\u{61}/u.test('a')]`,
+	`__e.v = ['$', '$$', '$0', '$1', '$2', '$11', '$01', "$'", '$<n>', 'é', '$&$'].map((t) => 'a-b'.replace(/(?<n>-)/g, t))`,
+	`__e.v = ['abc'.replace(/x*/g, '-'), 'aXb'.replace(/x/i, ''), 'aa'.replace(/a/, 'b'), 'aa'.replaceAll(/a/g, (m, at) => at), 'a b'.search(/b/), [...'a1b2'.matchAll(/\d/g)], 'a1b'.split(/(\d)/)]`,
+	`'aa'.replaceAll(/a/, '')`,
+	`const o = {n: 1}; __e.v = {first: o.n, ...o, m: o.n++, ...null, ...'ab', ...__e.tags, ...o, 2: 0, first: 9, [__e.i]: 1}`,
+	`const copy = {n: 0, ...__e, i: 1}; copy.tags.push('c'); __e.v = JSON.stringify(copy); __e.same = copy.o === __e.o`,
+	`__e.i++; delete __e.s; const {n, missing = 5, o: {b}, ...rest} = __e; __e = {rest, n, missing, b, keys: Object.keys(rest)}`,
+	`const {a, ...rest} = {get a() { return 1 }, get b() { return 2 }}; const {...chars} = 'ab'; __e.v = [a, rest, chars]`, `const {...rest} = __e.nil`,
+	`__e.v = []; for (const [k, v = 0, extra = 9] of Object.entries({a: undefined, b: [1]})) __e.v.push(k, v, extra); for (let [, {c}] of Object.entries({x: __e.o.a})) __e.w = c`,
+	`__e.v = Object.entries(__e.o).filter(([k]) => k !== 'z').map(([k, v]) => [v, k]); __e.w = [new Set([1, 2])].map(([a, b]) => a + b)`,
+	`const Object = {entries: () => [new Set([1])]}; for (const [a] of Object.entries()) __e.v = a`,
+	`__e.v = [Object.fromEntries([['a', 1], ['a'], [2, 2], ['é', 3]]), Object.fromEntries([['b', 1], ['1', 2]]), Object.fromEntries(new Map([['m', 1]]))]`, `Object.fromEntries([1])`,
+	`__e.tags.note = 1; delete __e.a[0]; __e.tags[4] = 1; __e.v = [__e.tags.note, 0 in __e.a, Object.keys(__e.tags)]`,
+	`const f = (o = {}) => { o.x = 1; return o.x }; const [p = {}] = [[]]; p.x = 2; __e.v = [f([]), p.x]`,
+	`const {assign} = Object; __e.v = [assign([], {x: 1}).x, Object.assign([1], {y: 2}).y]`,
+	`__e.v = [[10, 9, 'é', 'B'].sort(), ['b', 'é', 'B', '😀', '\uffff', 'b'].sort(), [3, undefined, 1].sort((a, b) => a - b), [[1, [2]]].flat(2), [1, 2, 3].splice(1, 1), [1].concat([2], 3), [...[1, 2]].reverse(), [1, 2].at(-1)]`,
+	`__e.v = [''.split(','), ',a,'.split(','), 'abab'.split('ab'), 'ab'.split(''), 'ab'.split(), 'a,é'.split(','), 'a1b'.split(1), Math.max(...[1, 2]), [] instanceof Array, [[]].map(Array.isArray)]`,
+	`const seen = new WeakSet(), byObject = new Map(); const o = {}; seen.add(o); byObject.set(o, 1); __e.v = [seen.has(o), seen.has({}), byObject.get(o), Object.prototype.toString.call([]), Object.prototype.hasOwnProperty.call({a: 1}, 'a')]`,
+	`class Base { constructor() { return {} } } class Child extends Base { #n = 1; static has(o) { return #n in o } } __e.v = Child.has(new Child())`,
+	`const it = {next: () => ({done: true})}; __e.v = [new Error('m', {cause: 1}).cause, Object.create({a: 1}).a, it.next(), Object.keys(Object.groupBy?.([1], () => 'k') ?? {})]`,
+}
+
 // shadowings change what a rewrite might rely on.
 var shadowings = []string{
 	`const C = {Time: {parse: () => 'mine'}}; __e.v = C.Time.parse(1)`,
@@ -113,13 +152,17 @@ func TestBuiltinsAgreeWithPlainGoja(t *testing.T) {
 		compareWithPlainGoja(t, "__e = {v: "+expression+"}", sampleEvent)
 		compareWithPlainGoja(t, "__e.v = "+expression, sampleEvent)
 	}
-	for _, script := range shadowings {
+	for _, script := range slices.Concat(rewrites, shadowings) {
 		compareWithPlainGoja(t, script, sampleEvent)
 	}
 }
 
 // editor writes random events, and random scripts that edit them.
-type editor struct{ *rand.Rand }
+type editor struct {
+	*rand.Rand
+	// topOnly keeps assignments to the event itself, which lets arrays be light ones.
+	topOnly bool
+}
 
 func (e editor) pick(choices ...string) string { return choices[e.IntN(len(choices))] }
 
@@ -165,13 +208,18 @@ func (e editor) script() string {
 		return inner[n % (inner.length + 1)] ?? o }, __e);
 		const onArray = (a, f) => Array.isArray(a) && f(a);` + "\n"
 	for range 1 + e.IntN(6) {
+		owner, resize := e.place(), "length = 1"
+		if e.topOnly {
+			owner, resize = "__e", "pop()"
+		}
 		script += e.pick(
-			e.place()+"["+e.key()+"] = "+e.value(),
-			e.place()+"["+e.key()+"] = "+e.value(),
-			"delete "+e.place()+"["+e.key()+"]",
-			"Object.assign("+e.place()+", "+e.object(2)+")",
+			owner+"["+e.key()+"] = "+e.value(),
+			owner+"["+e.key()+"] = "+e.value(),
+			"delete "+owner+"["+e.key()+"]",
+			"Object.assign("+owner+", "+e.object(2)+")",
+			"{ const {a, ...rest} = "+e.place()+"; __e.b = {c: a, ...rest, ..."+e.place()+"} }",
 			"__e = {...__e, b: "+e.value()+"}",
-			"onArray("+e.place()+", (a) => a."+e.pick("reverse()", "shift()", "push(1)", "splice(1, 1, 2.5, 'x')", "length = 1", "unshift({})")+")",
+			"onArray("+e.place()+", (a) => a."+e.pick("reverse()", "shift()", "push(1)", "splice(1, 1, 2.5, 'x')", resize, "unshift({})")+")",
 			"__e.c = onArray("+e.place()+", (a) => a."+e.pick("slice(1)", "filter((v) => v)", "map((v) => [v])")+")",
 		) + ";\n"
 	}
@@ -183,7 +231,7 @@ func FuzzEditsAgreeWithPlainObjects(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
-		e := editor{rand.New(rand.NewPCG(seed, 0))}
+		e := editor{rand.New(rand.NewPCG(seed, 0)), seed%2 == 0}
 		// goja's own JSON.parse replaces half a surrogate pair, so only scripts have one.
 		compareWithPlainGoja(t, e.script(), strings.ReplaceAll(e.object(4), `\ud83d`, `\ud83d\ude00`))
 	})

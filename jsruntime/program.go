@@ -43,7 +43,7 @@ type Program struct {
 	options  Options
 	tree     *jsast.Tree
 	code     *goja.Program
-	bindings []string // the names of the values that code takes
+	needs    jsast.Rewritten
 	settings builtins.Settings
 
 	workers *pool.Pool[Worker]
@@ -90,7 +90,7 @@ func (p *Program) compile() (err error) {
 	}
 	p.settings.Stateful = p.tree.UsesState
 	entries := builtins.Entries()
-	p.bindings = p.tree.Rewrite(func(name string) bool {
+	p.needs = p.tree.Rewrite(func(name string) bool {
 		return strings.HasPrefix(name, "C.") &&
 			slices.ContainsFunc(entries, func(e builtins.Entry) bool { return e.Name == name && e.IsFunction() })
 	})

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/restamp/restamp/internal/builtins"
 	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/jsast"
 	"github.com/restamp/restamp/internal/jsvalue"
 	"github.com/restamp/restamp/timelib"
 )
@@ -46,9 +46,6 @@ type Outcome struct {
 	Emitted []string
 }
 
-// needsOrdinaryObjects lists what goja's dynamic objects cannot do.
-var needsOrdinaryObjects = []string{"freeze", "seal", "preventExtensions", "defineProperty", "defineProperties", "Symbol"}
-
 // NewWorker returns a runtime with the script loaded.
 func (p *Program) NewWorker() (*Worker, error) {
 	if w := p.first.Swap(nil); w != nil {
@@ -60,12 +57,12 @@ func (p *Program) NewWorker() (*Worker, error) {
 		vm.SetTimeSource(p.options.Now)
 	}
 	tree := p.tree
-	plainParse := slices.ContainsFunc(needsOrdinaryObjects, func(name string) bool { return tree.Names[name] })
+	features := jsvalue.Features{Retains: tree.Retains, LightObjects: p.needs.LightObjects, LightArrays: p.needs.LightArrays}
 	w := &Worker{program: p, replaces: tree.Written["__e"] || tree.Names["eval"]}
 	w.runTarget = w.applyToTarget
 	w.watch = watch{vm: vm, timeout: p.options.Timeout, retains: tree.Retains}
 	w.env = builtins.Env{
-		Codec:    jsvalue.New(vm, p.options.valueLimits(), tree.Retains, plainParse),
+		Codec:    jsvalue.New(vm, p.options.valueLimits(), features),
 		Settings: &p.settings,
 		Log:      w.log,
 		Context:  context.Background(),
@@ -81,16 +78,20 @@ func (p *Program) NewWorker() (*Worker, error) {
 func (w *Worker) load() {
 	env, vm := &w.env, w.env.VM
 	env.Install()
-	guards := installGuards(env.Codec, w.program.tree.Names)
+	names := w.program.tree.Names
+	helpers := installGuards(env.Codec, names)
+	env.InstallShortcuts(func(name string) bool { return names[name] })
+	helpers[jsast.ArrayLiteral], helpers[jsast.Pattern] = env.ArrayLiteral, env.Pattern
+	helpers[jsast.ObjectLiteral], helpers[jsast.ObjectRest] = env.ObjectLiteral, env.ObjectRest
 	var bound []goja.Value
-	for _, name := range w.program.bindings {
-		v, ok := guards[name]
-		if owner, function, dotted := cutLast(name); dotted {
-			v = jsvalue.Lookup(vm, strings.Split(owner, ".")...).Get(function)
-		} else if !ok {
-			v = vm.Get(name)
+	for _, name := range w.program.needs.Bindings {
+		if helper, ok := helpers[name]; ok {
+			bound = append(bound, env.Function(name, helper))
+		} else if strings.Contains(name, ".") {
+			bound = append(bound, jsvalue.Lookup(vm, strings.Split(name, ".")...))
+		} else {
+			bound = append(bound, vm.Get(name))
 		}
-		bound = append(bound, v)
 	}
 	outer, err := vm.RunProgram(w.program.code)
 	jsvalue.Must(err)
@@ -104,11 +105,6 @@ func (w *Worker) load() {
 	}
 	// Only now, since a module may add a polyfill.
 	env.Seal(vm.GlobalObject())
-}
-
-func cutLast(name string) (before, after string, found bool) {
-	dot := strings.LastIndexByte(name, '.')
-	return name[:max(dot, 0)], name[dot+1:], dot >= 0
 }
 
 func call(f jsvalue.Native, arguments ...goja.Value) goja.Value {

@@ -51,4 +51,4 @@ func (env *Env) newDate(t time.Time) goja.Value {
 	return date
 }
 
-func (env *Env) millis(t time.Time) goja.Value { return env.VM.ToValue(t.UnixMilli()) }
+func (env *Env) millis(t time.Time) goja.Value { return env.Int(t.UnixMilli()) }

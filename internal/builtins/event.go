@@ -81,7 +81,7 @@ var eventEntries = []Entry{
 		},
 		define: func(env *Env, owner *goja.Object, name string) {
 			env.getter(owner, name, func(goja.FunctionCall) goja.Value {
-				return env.VM.NewDynamicObject(&source{env.String(env.Source.File), env.VM.ToValue(env.Source.Line)})
+				return env.VM.NewDynamicObject(&source{env.String(env.Source.File), env.Int(int64(env.Source.Line))})
 			})
 		},
 	},

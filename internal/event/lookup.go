@@ -1,29 +1,48 @@
 package event
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
-// Most events have a few keys and are asked for fewer, so a search is a scan. An object
-// gets a hash index once it has many fields and has been searched often, or turns out
-// to repeat a key. The index is a table of 1 + positions with linear probing, which
-// unlike a map is reused from one event to the next at no cost.
+// Most events have a few keys, so a search compares a one-byte tag of each, eight at a
+// time. An object gets a hash index once it has many fields and has been searched often,
+// or turns out to repeat a key. The index is a table of 1 + positions with linear probing,
+// which unlike a map is reused from one event to the next at no cost.
 const (
-	indexFields  = 32
-	indexLookups = 8
+	indexFields  = 96
+	indexLookups = 16
 )
 
 var seed = maphash.MakeSeed()
 
+func tagOf(key string) byte {
+	n := len(key)
+	if n == 0 {
+		return 0
+	}
+	return byte(n)*37 + key[0]*7 + key[n/2]*19 + key[max(n-2, 0)]*11 + key[n-1]
+}
+
 // Find returns the position of key, or -1.
 func (o *Object) Find(key string) int {
-	if o.lookups++; len(o.index) > 0 || o.Positions() >= indexFields && o.lookups > indexLookups {
+	n := o.Positions()
+	if o.lookups++; len(o.index) > 0 || n >= indexFields && o.lookups > indexLookups {
 		return o.findIndexed(key)
 	}
-	found := -1
-	for i := range o.fields {
-		if f := &o.fields[i]; len(f.key) == len(key) && peek(f.key, 0) == peek(key, 0) && f.key == key && !f.removed {
+	if cap(o.tags)-n < 8 {
+		o.tags = slices.Grow(o.tags, 8)
+	}
+	tags, wanted, found := o.tags[:n+8], eachByte*uint64(tagOf(key)), -1
+	for base := 0; base < n; base += 8 {
+		differences := binary.LittleEndian.Uint64(tags[base:]) ^ wanted
+		for alike := (differences - eachByte) &^ differences & highBits; alike != 0; alike &= alike - 1 {
+			i := base + bits.TrailingZeros64(alike)>>3
+			if i >= n || o.fields[i].key != key || o.fields[i].removed {
+				continue
+			}
 			if found >= 0 {
 				return o.findIndexed(key)
 			}

@@ -28,6 +28,7 @@ type Source struct {
 type Object struct {
 	text       string
 	fields     []field
+	tags       []byte  // by position; see lookup.go
 	index      []int32 // see lookup.go; empty until it is needed
 	lookups    int
 	edited     bool
@@ -50,9 +51,9 @@ const keptFields = 1 << 14
 // Reset makes o empty.
 func (o *Object) Reset() {
 	if cap(o.fields) > keptFields {
-		o.fields, o.index = nil, nil
+		o.fields, o.tags, o.index = nil, nil, nil
 	}
-	o.text, o.fields, o.index, o.lookups = "", o.fields[:0], o.index[:0], 0
+	o.text, o.fields, o.tags, o.index, o.lookups = "", o.fields[:0], o.tags[:0], o.index[:0], 0
 	o.edited, o.unindexed, o.strayBytes = false, false, false
 }
 
@@ -102,7 +103,7 @@ func (o *Object) Clone() *Object {
 	if o.edited || o.unindexed || o.text == "" {
 		return &Object{text: View(o.Append(nil)), unindexed: true, strayBytes: o.strayBytes}
 	}
-	clone := &Object{text: strings.Clone(o.text), fields: slices.Clone(o.fields), strayBytes: o.strayBytes}
+	clone := &Object{text: strings.Clone(o.text), fields: slices.Clone(o.fields), tags: slices.Clone(o.tags), strayBytes: o.strayBytes}
 	for i := range clone.fields {
 		clone.fields[i].twin = 0
 		// A key with escapes was decoded into memory of its own, and so differs from the text.
@@ -159,12 +160,33 @@ func (o *Object) Set(key string, v Value) {
 // Add is Set for a key that o is known not to have. It returns the new position.
 func (o *Object) Add(key string, v Value) int {
 	o.ensureIndexed()
-	o.fields = append(o.fields, field{key: key, replacement: v})
+	o.push(key, 0, 0, 0).replacement = v
 	if len(o.index) > 0 {
 		o.indexLast()
 	}
 	o.edited = true
 	return len(o.fields) - 1
+}
+
+// SetRow makes o the object in which the first keys, no two of them the same, have these strings as their values.
+func (o *Object) SetRow(keys, values []string) {
+	o.Reset()
+	for i, value := range values {
+		o.push(keys[i], 0, 0, 0).replacement = Text(value)
+	}
+	o.edited = true
+}
+
+func (o *Object) push(key string, start, valueStart, end int) *field {
+	n := len(o.fields)
+	if n == cap(o.fields) {
+		o.fields = slices.Grow(o.fields, 4)
+	}
+	o.fields, o.tags = o.fields[:n+1], append(o.tags, tagOf(key))
+	f := &o.fields[n] // set piecemeal, which is much faster than copying a struct with pointers
+	f.key, f.start, f.valueStart, f.end = key, int32(start), int32(valueStart), int32(end)
+	f.twin, f.removed, f.replacement = 0, false, Value{}
+	return f
 }
 
 // SetAt replaces the value at a position that Find or Add returned.
@@ -226,19 +248,12 @@ func (o *Object) Append(dst []byte) []byte {
 	if !o.edited && o.text != "" {
 		return append(dst, o.text...)
 	}
-	return o.AppendWith(dst, nil)
+	return o.AppendWith(dst, nil, nil)
 }
 
-// Overlay holds newer values for some of an Object's positions.
-type Overlay interface {
-	// Covers reports whether the overlay has a value for a position.
-	Covers(i int) bool
-	// AppendAt appends that value as JSON. If it appends nothing, the field is left out.
-	AppendAt(dst []byte, i int) []byte
-}
-
-// AppendWith is Append with the values of an overlay, which may be nil.
-func (o *Object) AppendWith(dst []byte, overlay Overlay) []byte {
+// AppendWith is Append with newer values for the positions for which covers, if not nil,
+// is true. If appendValue appends nothing, the field is left out.
+func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue func(dst []byte, i int) []byte) []byte {
 	o.ensureIndexed()
 	dst = append(dst, '{')
 	var runStart, runEnd int32 // unchanged neighbours are copied at once, with the commas between them
@@ -250,7 +265,7 @@ func (o *Object) AppendWith(dst []byte, overlay Overlay) []byte {
 	}
 	for i := range o.fields {
 		f := &o.fields[i]
-		covered := overlay != nil && !f.removed && overlay.Covers(i)
+		covered := covers != nil && !f.removed && covers(i)
 		if !f.removed && !covered && !f.replaced() {
 			if runEnd == 0 {
 				runStart = f.start
@@ -269,7 +284,7 @@ func (o *Object) AppendWith(dst []byte, overlay Overlay) []byte {
 		}
 		valueStart := len(dst)
 		if covered {
-			dst = overlay.AppendAt(dst, i)
+			dst = appendValue(dst, i)
 		} else {
 			dst = f.replacement.Append(dst)
 		}

@@ -149,7 +149,7 @@ func (s *scanner) object(i, depth int, into *Object) int {
 			if keyEscaped {
 				key = JSON(text[start:keyEnd]).Text()
 			}
-			into.fields = append(into.fields, field{key: key, start: int32(start), valueStart: int32(valueStart), end: int32(i)})
+			into.push(key, start, valueStart, i)
 		}
 		if peek(text, i) != ',' {
 			if i = s.space(i); peek(text, i) == '}' {

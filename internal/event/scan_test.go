@@ -56,7 +56,7 @@ func FuzzScannerAgreesWithEncodingJSON(f *testing.F) {
 			t.Errorf("HasStrayBytes() = %v", o.HasStrayBytes())
 		}
 		want := decode(t, []byte(text)).(map[string]any)
-		for _, out := range [][]byte{o.Append(nil), o.AppendWith(nil, nil), o.Clone().Append(nil)} {
+		for _, out := range [][]byte{o.Append(nil), o.AppendWith(nil, nil, nil), o.Clone().Append(nil)} {
 			if bytes.ContainsAny(out, "\r\n") || !reflect.DeepEqual(decode(t, out), want) {
 				t.Fatalf("written as %q", out)
 			}

@@ -8,7 +8,6 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
-	"github.com/dop251/goja/token"
 )
 
 // MainFunction is what the source of a module calls, once, with the function to run on each event.
@@ -37,9 +36,13 @@ type Tree struct {
 	// Retains is set if values can outlive an event: in C.state, a module's variable or a built-in.
 	Retains bool
 
-	source string
-	outer  *ast.FunctionLiteral
-	body   *ast.BlockStatement // what the user wrote
+	source          string
+	outer           *ast.FunctionLiteral
+	top             *ast.BlockStatement  // what runs once for each worker
+	body            *ast.BlockStatement  // what the user wrote
+	main            *ast.FunctionLiteral // what runs for each event; nil if a module does not show it
+	mainIndex       int                  // of the statement in top that passes main to MainFunction
+	patchesBuiltins bool
 }
 
 // SyntaxError is a mistake at a place in the source.
@@ -66,20 +69,38 @@ func Parse(name, source string, module bool) (*Tree, error) {
 		return nil, t.syntaxError(err)
 	}
 	Walk(t.Program.Body[0], func(node ast.Node, _ []ast.Node) {
-		if f, ok := node.(*ast.FunctionLiteral); ok {
-			if t.outer = f; int(f.Body.LeftBrace) == len(head) {
-				t.body = f.Body
-			}
+		f, ok := node.(*ast.FunctionLiteral)
+		if !ok {
+			return
+		}
+		if t.outer = f; int(f.Body.LeftBrace) == len(moduleHead) {
+			t.top = f.Body
+		} else if int(f.Body.LeftBrace) == len(head) {
+			t.body = f.Body
 		}
 	})
-	if end := file.Idx(len(head) + len(source) + 3); !module && t.body.RightBrace != end {
-		return nil, t.errorAt(t.body.RightBrace, "SyntaxError: this } closes nothing")
+	for i, statement := range t.top.List {
+		if main := mainIn(statement); main != nil {
+			t.main, t.mainIndex = main, i
+		}
 	}
 	if module {
-		t.Retains = len(t.body.List) > 2 // more than the call and the tail
-		t.body = &ast.BlockStatement{List: t.body.List[:len(t.body.List)-1]}
+		t.body = &ast.BlockStatement{List: t.top.List[:len(t.top.List)-1]}
+	} else if end := file.Idx(len(head) + len(source) + 3); t.body.RightBrace != end {
+		return nil, t.errorAt(t.body.RightBrace, "SyntaxError: this } closes nothing")
 	}
 	return t, t.survey()
+}
+
+// mainIn returns the function in a statement that calls MainFunction.
+func mainIn(statement ast.Statement) *ast.FunctionLiteral {
+	if statement, ok := statement.(*ast.ExpressionStatement); ok {
+		if call, ok := statement.Expression.(*ast.CallExpression); ok && DottedName(call.Callee) == MainFunction && len(call.ArgumentList) == 1 {
+			main, _ := call.ArgumentList[0].(*ast.FunctionLiteral)
+			return main
+		}
+	}
+	return nil
 }
 
 // Body returns what the user wrote.
@@ -128,71 +149,4 @@ func (t *Tree) syntaxError(err error) error {
 		}
 	}
 	return e
-}
-
-func (t *Tree) survey() error {
-	var mistake error
-	refuse := func(node ast.Node, message string) {
-		if mistake == nil {
-			mistake = t.errorAt(node.Idx0(), message)
-		}
-	}
-	Walk(t.body, func(node ast.Node, parents []ast.Node) {
-		switch node := node.(type) {
-		case *ast.Identifier:
-			name := node.Name.String()
-			t.Names[name] = true
-			if isWritten(node, parents) {
-				t.Written[name] = true
-				if name == "__e" && redeclares(parents) {
-					refuse(node, "__e is the event and cannot be declared again; assign to it to replace it")
-				}
-			}
-		case *ast.DotExpression:
-			t.Names[node.Identifier.Name.String()] = true
-			t.UsesState = t.UsesState || node.Identifier.Name == "state" && DottedName(node) == "C.state"
-		case *ast.AssignExpression:
-			root, _, dotted := strings.Cut(DottedName(node.Left), ".")
-			t.Retains = t.Retains || dotted && boundGlobals[root]
-		}
-		if isAsync(node) {
-			refuse(node, "async and await are not supported: a script runs from start to end on one event")
-		}
-	})
-	t.Retains = t.Retains || t.UsesState
-	return mistake
-}
-
-// redeclares reports whether parents lead to a variable declared at the top of the script.
-func redeclares(parents []ast.Node) bool {
-	_, binding := Parent(parents, 1).(*ast.Binding)
-	return binding && len(parents) == 3
-}
-
-func isAsync(node ast.Node) bool {
-	switch node := node.(type) {
-	case *ast.FunctionLiteral:
-		return node.Async
-	case *ast.ArrowFunctionLiteral:
-		return node.Async
-	}
-	return false
-}
-
-func isWritten(id *ast.Identifier, parents []ast.Node) bool {
-	switch parent := Parent(parents, 1).(type) {
-	case *ast.AssignExpression:
-		return parent.Left == id
-	case *ast.Binding:
-		return parent.Target == id
-	case *ast.UnaryExpression:
-		return parent.Operator == token.INCREMENT || parent.Operator == token.DECREMENT || parent.Operator == token.DELETE
-	case *ast.PropertyShort, *ast.PropertyKeyed:
-		_, pattern := Parent(parents, 2).(*ast.ObjectPattern)
-		return pattern
-	case *ast.ArrayPattern, *ast.ObjectPattern, *ast.ParameterList, *ast.CatchStatement,
-		*ast.FunctionLiteral, *ast.ClassLiteral, *ast.ForDeclaration, *ast.ForIntoExpression:
-		return true
-	}
-	return false
 }

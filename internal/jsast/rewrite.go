@@ -3,18 +3,23 @@ package jsast
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
 )
 
-// Guards that Rewrite calls. No script can spell these names. Each returns its argument.
+// The functions that a rewritten script calls. No script can spell these names.
 const (
+	// The guards return their argument.
 	TextGuard   = "text guard"   // throws for a string that is too long
 	LengthGuard = "length guard" // throws for a number that is too large to be a length
 	SpreadGuard = "spread guard" // throws for an array that is too long to copy
+
+	// These are the methods of jsvalue.Codec with the same names.
+	ArrayLiteral  = "array literal"
+	ObjectLiteral = "object literal"
+	ObjectRest    = "object rest"
+	Pattern       = "regular expression"
 )
 
 // boundGlobals are looked up once for each runtime rather than at each use.
@@ -25,96 +30,66 @@ var boundGlobals = map[string]bool{
 	"parseFloat": true, "parseInt": true, "undefined": true, "C": true, "drop": true, "emit": true,
 }
 
-// Rewrite changes the tree so that the compiled expression is a function of the values
-// named in the result: globals, the C functions for which known is true, and guards.
-func (t *Tree) Rewrite(known func(name string) bool) []string {
-	bound := map[string]bool{}
+// Rewritten says how to run a rewritten script.
+type Rewritten struct {
+	// Bindings names the arguments of the compiled function: globals, C's functions, and those above.
+	Bindings []string
+	// LightObjects and LightArrays are set if the script cannot tell those from ordinary ones.
+	LightObjects, LightArrays bool
+}
+
+type rewriter struct {
+	*Tree
+	bound       map[string]bool
+	lightArrays bool
+}
+
+// Rewrite changes the tree for speed and safety. isBuiltin tells C's own functions by their full names.
+func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
+	light := !t.isReflective()
+	r := &rewriter{Tree: t, bound: map[string]bool{}, lightArrays: light && !t.mayWriteToArrays()}
 	// With these a script can change a variable that the tree does not show it changing.
-	opaque := t.Names["eval"] || t.Names["globalThis"] || t.Names["Function"]
-	for name := range t.Names {
-		if boundGlobals[name] && !t.Written[name] && !opaque {
-			bound[name] = true
-		}
-	}
-	bind := func(name string, at ast.Node) *ast.Identifier {
-		bound[name] = true
-		return &ast.Identifier{Name: unistring.NewFromString(name), Idx: at.Idx0()}
-	}
-	guard := func(name string, value ast.Expression) ast.Expression {
-		at := value.Idx0()
-		return &ast.CallExpression{Callee: bind(name, value), ArgumentList: []ast.Expression{value}, LeftParenthesis: at, RightParenthesis: at}
-	}
-	guardLength := func(callee ast.Expression, arguments []ast.Expression) {
-		if len(arguments) == 1 && allocatesByLength(DottedName(callee)) {
-			if _, spread := arguments[0].(*ast.SpreadElement); !spread {
-				arguments[0] = guard(LengthGuard, arguments[0])
+	if !t.Names["eval"] && !t.Names["globalThis"] && !t.Names["Function"] {
+		for name := range t.Names {
+			if boundGlobals[name] && !t.Written[name] {
+				r.bound[name] = true
 			}
 		}
 	}
-	rewrite(t.body, func(node ast.Node, parents []ast.Node) ast.Node {
-		switch node := node.(type) {
-		case *ast.CallExpression:
-			// C is frozen, so the function found now is the one that would be found at each call.
-			if _, plain := node.Callee.(*ast.DotExpression); plain && bound["C"] && known(DottedName(node.Callee)) {
-				node.Callee = bind(DottedName(node.Callee), node.Callee)
-			}
-			guardLength(node.Callee, node.ArgumentList)
-		case *ast.NewExpression:
-			guardLength(node.Callee, node.ArgumentList)
-		case *ast.SpreadElement:
-			if _, properties := Parent(parents, 1).(*ast.ObjectLiteral); !properties {
-				node.Expression = guard(SpreadGuard, node.Expression)
-			}
-		case *ast.AssignExpression:
-			if mayGrowText(node) && repeats(parents) {
-				return guard(TextGuard, node)
-			}
-		case *ast.BinaryExpression:
-			if name := DottedName(node.Left); node.Operator == token.PLUS && name != "" && name == DottedName(node.Right) {
-				return guard(TextGuard, node)
-			}
+	if light && t.main != nil {
+		rewrite(t.top, r.indexPairs)
+		r.insertBeforeMain(r.hoist())
+	}
+	rewrite(t.top, func(node ast.Node, parents []ast.Node) ast.Node {
+		// C is frozen, so the function found now is the one that would be found at each call.
+		if call, ok := node.(*ast.CallExpression); ok && r.bound["C"] && methodName(call) != "" && isBuiltin(DottedName(call.Callee)) {
+			call.Callee = r.bind(DottedName(call.Callee), call.Callee)
 		}
-		return node
+		return r.guard(node, parents)
 	})
-	names := slices.Sorted(maps.Keys(bound))
+	if light && !t.Retains { // a kept lazy object would never let go of its deleted keys
+		rewrite(t.top, r.lighten)
+	}
+	names := slices.Sorted(maps.Keys(r.bound))
 	for _, name := range names {
-		t.outer.ParameterList.List = append(t.outer.ParameterList.List, &ast.Binding{Target: bind(name, t.outer)})
+		t.outer.ParameterList.List = append(t.outer.ParameterList.List, &ast.Binding{Target: r.bind(name, t.outer)})
 	}
-	return names
+	return Rewritten{Bindings: names, LightObjects: light, LightArrays: r.lightArrays}
 }
 
-func allocatesByLength(constructor string) bool {
-	switch element, _ := strings.CutSuffix(constructor, "Array"); element {
-	case "ArrayBuffer", "Int8", "Uint8", "Uint8Clamped", "Int16", "Uint16", "Int32", "Uint32",
-		"Float16", "Float32", "Float64", "BigInt64", "BigUint64":
-		return true
+// insertBeforeMain puts declarations in a block with the call of MainFunction, where they hide nothing from a module.
+func (r *rewriter) insertBeforeMain(declarations []ast.Statement) {
+	if len(declarations) > 0 {
+		call := &r.top.List[r.mainIndex]
+		*call = &ast.BlockStatement{LeftBrace: (*call).Idx0(), List: append(declarations, *call), RightBrace: (*call).Idx1()}
 	}
-	return constructor == "Array"
 }
 
-// mayGrowText reports whether an assignment can lengthen a string. goja joins strings
-// without copying, so forty doublings cost nothing until a terabyte is asked for at once.
-func mayGrowText(assignment *ast.AssignExpression) bool {
-	right := assignment.Right
-	if assignment.Operator != token.PLUS {
-		sum, ok := right.(*ast.BinaryExpression)
-		if _, variable := assignment.Left.(*ast.Identifier); !ok || sum.Operator != token.PLUS || !variable {
-			return false
-		}
-		right = sum.Right
-	}
-	_, number := right.(*ast.NumberLiteral)
-	return !number
+func (r *rewriter) bind(name string, at ast.Node) *ast.Identifier {
+	r.bound[name] = true
+	return &ast.Identifier{Name: unistring.NewFromString(name), Idx: at.Idx0()}
 }
 
-// repeats reports whether a node may run more than once for an event.
-func repeats(parents []ast.Node) bool {
-	return slices.ContainsFunc(parents, func(node ast.Node) bool {
-		switch node.(type) {
-		case *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement, *ast.WhileStatement,
-			*ast.DoWhileStatement, *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
-			return true
-		}
-		return false
-	})
+func (r *rewriter) call(name string, at ast.Node, arguments ...ast.Expression) ast.Expression {
+	return &ast.CallExpression{Callee: r.bind(name, at), ArgumentList: arguments, LeftParenthesis: at.Idx0(), RightParenthesis: at.Idx0()}
 }

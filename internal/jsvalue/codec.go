@@ -22,41 +22,49 @@ type Limits struct {
 // goja.Callable, keeps the runtime's value stack from being thrown away.
 type Native = func(goja.FunctionCall) goja.Value
 
+// Features say what a script is known not to depend on.
+type Features struct {
+	// Retains is set if values may outlive their event. Otherwise they are recycled.
+	Retains bool
+	// LightObjects lets new objects be lazy ones, which cannot be frozen or have getters or symbols.
+	LightObjects bool
+	// LightArrays lets arrays be dynamic ones, which cannot have holes or named properties.
+	LightArrays bool
+}
+
 // Codec belongs to one runtime. Its methods throw JavaScript errors by panicking, as
 // goja's own do, so they are called from a script or inside Runtime.Try.
 type Codec struct {
 	VM     *goja.Runtime
 	Limits Limits
-
-	// retains is set if values may outlive their event. Otherwise objects are recycled.
-	retains bool
-	// plainParse makes JSON.parse build ordinary objects, for scripts that need what lazy ones lack.
-	plainParse bool
+	Features
+	boxes
 
 	// strayBytes is set once a byte that is not UTF-8 has become a lone surrogate.
 	strayBytes bool
 	// oddSpelling is set once a value has been read that JSON.stringify would spell differently.
 	oddSpelling bool
-	oddArrays   map[*goja.Object][]origin
+	oddArrays   map[*goja.Object]*array // the ordinary arrays that hold such values
 
 	root    *object
-	objects []*object // recycled; the first used belong to this event
-	used    int
-	origins []origin // backs the items of this event's arrays
-	items   []goja.Value
+	objects recycler[object]
+	arrays  recycler[array]
 	encoded []byte // backs the JSON that this event's results point into
 	spare   []byte // for JSON.stringify
 	encoder encoder
 
-	objectPrototype                               *goja.Object
+	objectPrototype, arrayPrototype, matches      *goja.Object
 	arrayOf, isArray, keys, reflectGet, isRawJSON Native
 }
 
 // New returns a Codec for vm, and gives vm a JSON.parse and JSON.stringify built on it.
-func New(vm *goja.Runtime, limits Limits, retains, plainParse bool) *Codec {
-	c := &Codec{VM: vm, Limits: limits, retains: retains, plainParse: plainParse}
+func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
+	c := &Codec{VM: vm, Limits: limits, Features: features, boxes: newBoxes(vm, features.Retains)}
+	if !c.Retains {
+		c.objects.limit, c.arrays.limit = keptValues, keptValues
+	}
 	c.encoder.Codec = c
-	c.objectPrototype = Lookup(vm, "Object", "prototype")
+	c.objectPrototype, c.arrayPrototype = Lookup(vm, "Object", "prototype"), Lookup(vm, "Array", "prototype")
 	c.arrayOf = NativeOf(Lookup(vm, "Array", "of"))
 	c.isArray = NativeOf(Lookup(vm, "Array", "isArray"))
 	c.keys = NativeOf(Lookup(vm, "Object", "keys"))
@@ -129,29 +137,61 @@ func (c *Codec) CheckItems(length float64) {
 	}
 }
 
-// Array returns a new array of the values.
-func (c *Codec) Array(values []goja.Value) *goja.Object {
-	return c.arrayOf(goja.FunctionCall{This: goja.Undefined(), Arguments: values}).(*goja.Object)
+// eachKey calls visit with each of the keys that Object.keys gives.
+func (c *Codec) eachKey(o *goja.Object, visit func(name goja.Value)) {
+	names := elements{self: c.keys(goja.FunctionCall{Arguments: []goja.Value{o}}).(*goja.Object)}
+	for i := range names.length() {
+		visit(names.at(i))
+	}
+}
+
+// property is o[name].
+func (c *Codec) property(o *goja.Object, name goja.Value) goja.Value {
+	if v := o.Get(name.String()); v != nil {
+		return v
+	}
+	// The name may have a lone surrogate, which a Go string cannot spell.
+	return c.reflectGet(goja.FunctionCall{Arguments: []goja.Value{o, name}})
 }
 
 // Recycling stops at these sizes, so that one huge event leaves little behind.
 const (
-	keptObjects = 256
-	keptItems   = 4096
-	keptBytes   = 1 << 20
+	keptValues = 1024
+	keptItems  = 1024
+	keptBytes  = 1 << 20
 )
+
+// recycler holds the objects or arrays of earlier events, for the next one.
+type recycler[T any] struct {
+	kept  []*T
+	used  int // by this event
+	limit int
+}
+
+// reuse returns nil if there is none to spare.
+func (r *recycler[T]) reuse() *T {
+	if r.used == len(r.kept) {
+		return nil
+	}
+	r.used++
+	return r.kept[r.used-1]
+}
+
+func (r *recycler[T]) keep(v *T) {
+	if r.used < r.limit {
+		r.kept = append(r.kept, v)
+		r.used++
+	}
+}
 
 // Open begins an event, and returns it as a JavaScript object. Whatever came from the
 // event before is no longer valid.
 func (c *Codec) Open(ev *event.Object) *goja.Object {
-	if c.used = 0; cap(c.encoded) > keptBytes {
+	if cap(c.encoded) > keptBytes {
 		c.encoded = nil
 	}
-	if cap(c.origins) > keptItems || cap(c.items) > keptItems {
-		c.origins, c.items = nil, nil
-	}
-	c.encoded, c.origins, c.items, c.oddArrays = c.encoded[:0], c.origins[:0], c.items[:0], nil
-	if c.retains {
+	c.objects.used, c.arrays.used, c.encoded, c.oddArrays = 0, 0, c.encoded[:0], nil
+	if c.Retains {
 		ev = ev.Clone()
 	} else {
 		c.strayBytes, c.oddSpelling = false, false
@@ -170,7 +210,7 @@ func (c *Codec) Commit(result goja.Value, ev *event.Object) error {
 	root := c.root
 	same := result == goja.Value(root.self)
 	switch {
-	case same && !c.retains:
+	case same && !c.Retains:
 		c.encoder.commit(root)
 	case !same || root.changed():
 		text, err := c.Event(result)

@@ -2,7 +2,6 @@ package jsvalue
 
 import (
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,46 +32,16 @@ func (c *Codec) decode(into *origin, json event.Value, verbatim bool) {
 		o.own.Open(json)
 		into.value, into.object = o.self, o
 	case event.Array:
-		c.decodeArray(into, verbatim)
+		into.array = c.decodeArray(json, verbatim)
+		into.value = into.array.self
 	default:
 		into.value = goja.Null()
 	}
 }
 
-// decodeArray makes a real array, since goja's methods are fastest on those. The objects in it stay lazy.
-func (c *Codec) decodeArray(into *origin, verbatim bool) {
-	if c.retains {
-		c.origins = nil
-	}
-	start := len(c.origins)
-	for item := range into.json.Items() {
-		c.origins = append(c.origins, origin{json: item})
-	}
-	items := slices.Clip(c.origins[start:])
-
-	oddBefore := c.oddSpelling
-	c.oddSpelling = false
-	for i := range items {
-		c.decode(&items[i], items[i].json, verbatim)
-	}
-	c.items = c.items[:0]
-	for i := range items {
-		c.items = append(c.items, items[i].value)
-	}
-	array := c.Array(c.items)
-	if c.oddSpelling && verbatim { // so that the spelling follows the array to another key
-		if c.oddArrays == nil {
-			c.oddArrays = map[*goja.Object][]origin{}
-		}
-		c.oddArrays[array] = items
-	}
-	c.oddSpelling = c.oddSpelling || oddBefore
-	into.value, into.items = array, items
-}
-
 func (c *Codec) decodeNumber(text string) goja.Value {
 	if n, ok := smallInteger(text); ok {
-		return c.VM.ToValue(n)
+		return c.Int(n)
 	}
 	if text == "-0" || strings.ContainsAny(text, ".eE") {
 		c.oddSpelling = c.oddSpelling || !isCanonicalNumber(text)
@@ -133,7 +102,7 @@ func (c *Codec) decodePlain(json event.Value) goja.Value {
 		for item := range json.Items() {
 			items = append(items, c.decodePlain(item))
 		}
-		return c.Array(items)
+		return c.ordinaryArray(items)
 	}
 	var scalar origin
 	c.decode(&scalar, json, false)

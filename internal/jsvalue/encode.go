@@ -27,12 +27,12 @@ var proxyType = reflect.TypeFor[goja.Proxy]()
 type member struct {
 	holder *goja.Object
 	key    string
-	index  int64 // 1 + the index in an array, or 0
+	index  int // 1 + the index in an array, or 0
 }
 
 func (e *encoder) keyOf(m member) goja.Value {
 	if m.index > 0 {
-		return e.VM.ToValue(strconv.FormatInt(m.index-1, 10))
+		return e.VM.ToValue(strconv.Itoa(m.index - 1))
 	}
 	return e.String(m.key)
 }
@@ -44,6 +44,10 @@ func (e *encoder) commit(o *object) {
 	for i := range o.slots {
 		s := &o.slots[i]
 		if s.value == nil || s.read.holds(s.value) {
+			continue
+		}
+		if text, ok := e.ASCII(s.value); ok && len(text) <= keptBytes {
+			o.fields.SetAt(s.position, event.Text(text))
 			continue
 		}
 		start := len(buffer)
@@ -63,7 +67,7 @@ func (e *encoder) value(dst []byte, v goja.Value, was *origin, at member) []byte
 	if v == nil {
 		v = goja.Undefined()
 	}
-	if o, ok := v.(*goja.Object); ok {
+	if o, ok := v.(*goja.Object); ok && e.mayHaveToJSON(o) {
 		if toJSON := NativeOf(o.Get("toJSON")); toJSON != nil {
 			v = toJSON(goja.FunctionCall{This: o, Arguments: []goja.Value{e.keyOf(at)}})
 		}
@@ -80,7 +84,17 @@ func (e *encoder) value(dst []byte, v goja.Value, was *origin, at member) []byte
 	return e.scalar(dst, v)
 }
 
+// mayHaveToJSON spares a light array the search of its prototypes, which the script is known to leave alone.
+func (e *encoder) mayHaveToJSON(o *goja.Object) bool { return o.ExportType() != arrayType }
+
 func (e *encoder) scalar(dst []byte, v goja.Value) []byte {
+	if text, ok := e.ASCII(v); ok {
+		e.CheckText(float64(len(dst) + len(text)))
+		return event.AppendQuoted(dst, text)
+	}
+	if n, ok := e.integers.unbox(v); ok {
+		return strconv.AppendInt(dst, n, 10)
+	}
 	if goja.IsNumber(v) {
 		return appendNumber(dst, v)
 	}
@@ -139,57 +153,6 @@ func (e *encoder) composite(dst []byte, o *goja.Object, was *origin) []byte {
 	return dst
 }
 
-func (e *encoder) object(dst []byte, o *goja.Object, was *origin) []byte {
-	var before *object
-	if was != nil {
-		before = was.object
-	}
-	lazy := before
-	if lazy == nil || lazy.self != o {
-		lazy = lazyObject(o)
-	}
-	switch {
-	case lazy != nil && lazy.verbatim && !e.canonical:
-		return e.editedObject(dst, lazy)
-	case lazy != nil && e.replacer == nil && e.allowed == nil:
-		return e.respeltObject(dst, lazy)
-	case o.Prototype() == nil && e.isRawJSON(goja.FunctionCall{Arguments: []goja.Value{o}}).ToBoolean():
-		return append(dst, e.Text(o.Get("rawJSON"))...)
-	}
-	return e.plainObject(dst, o, before)
-}
-
-func (e *encoder) plainObject(dst []byte, o *goja.Object, before *object) []byte {
-	dst = append(dst, '{')
-	write := func(name goja.Value) {
-		key := name.String()
-		v := o.Get(key)
-		if v == nil { // the key has a lone surrogate, which a Go string cannot name
-			v = e.reflectGet(goja.FunctionCall{Arguments: []goja.Value{o, name}})
-		}
-		var was *origin
-		if before != nil && e.oddSpelling {
-			if s := before.touched(before.find(key)); s != nil {
-				was = &s.read
-			}
-		}
-		start := len(dst)
-		dst = append(e.appendString(dst, name.(goja.String)), ':')
-		dst = endMember(start, len(dst), e.value(dst, v, was, member{holder: o, key: key}))
-	}
-	if e.allowed != nil {
-		for _, name := range e.allowed {
-			write(name)
-		}
-	} else {
-		names := e.keys(goja.FunctionCall{Arguments: []goja.Value{o}}).(*goja.Object)
-		for i := range length(names) {
-			write(names.GetIdx(i))
-		}
-	}
-	return closeWith(dst, '}')
-}
-
 // endMember adds a comma, or takes back the key if no value followed it.
 func endMember(keyStart, valueStart int, dst []byte) []byte {
 	if len(dst) == valueStart {
@@ -203,134 +166,4 @@ func closeWith(dst []byte, bracket byte) []byte {
 		dst = dst[:len(dst)-1]
 	}
 	return append(dst, bracket)
-}
-
-// editedObject copies the object's text, except where the script changed it.
-func (e *encoder) editedObject(dst []byte, o *object) []byte {
-	covered := false
-	for i := range o.slots {
-		s := &o.slots[i]
-		if s.covered = s.value != nil && !s.read.holds(s.value); s.covered {
-			o.fields.RemoveTwins(s.position)
-			covered = true
-		}
-	}
-	if !covered {
-		return o.fields.Append(dst)
-	}
-	return o.fields.AppendWith(dst, edits{e, o})
-}
-
-type edits struct {
-	encoder *encoder
-	object  *object
-}
-
-func (d edits) Covers(position int) bool {
-	s := d.object.touched(position)
-	return s != nil && s.covered
-}
-
-func (d edits) AppendAt(dst []byte, position int) []byte {
-	o := d.object
-	s := o.touched(position)
-	return d.encoder.value(dst, s.value, &s.read, member{holder: o.self, key: o.fields.KeyAt(position)})
-}
-
-// respeltObject writes a lazy object as a plain one would be, decoding only what might be spelt differently.
-func (e *encoder) respeltObject(dst []byte, o *object) []byte {
-	var room [32]int
-	dst = append(dst, '{')
-	for _, position := range o.order(room[:0]) {
-		start, key := len(dst), o.fields.KeyAt(position)
-		dst = append(event.AppendQuoted(dst, key), ':')
-		if json := o.fields.At(position); o.touched(position) == nil && isCanonicalScalar(json) {
-			dst = append(json.Append(dst), ',')
-		} else if json.Kind() != event.Missing {
-			dst = endMember(start, len(dst), e.value(dst, o.valueAt(position), nil, member{holder: o.self, key: key}))
-		} else { // a toJSON method has deleted it
-			dst = dst[:start]
-		}
-	}
-	return closeWith(dst, '}')
-}
-
-func isCanonicalScalar(json event.Value) bool {
-	switch json.Kind() {
-	case event.String:
-		body, escaped := json.Body()
-		return !escaped || !hasOddEscape(body)
-	case event.Number:
-		return isCanonicalNumber(json.Text())
-	case event.Null, event.Bool:
-		return true
-	}
-	return false
-}
-
-func (e *encoder) array(dst []byte, array *goja.Object, was *origin) []byte {
-	n := length(array)
-	e.CheckItems(float64(n))
-	var before []origin
-	if was != nil {
-		before = was.items
-	}
-	if items, ok := e.oddArrays[array]; ok && !e.canonical {
-		before = items
-	}
-	moved := e.movedItems(array, before)
-	dst = append(dst, '[')
-	for i := range n {
-		v := array.GetIdx(i)
-		var was *origin
-		if i < int64(len(before)) {
-			was = &before[i]
-		}
-		if moved != nil && (was == nil || !was.holds(v)) {
-			if key, ok := spellingKey(v); ok && len(moved[key]) > 0 {
-				was, moved[key] = moved[key][0], moved[key][1:]
-			}
-		}
-		start := len(dst)
-		if dst = e.value(dst, v, was, member{holder: array, index: i + 1}); len(dst) == start {
-			dst = append(dst, "null"...)
-		}
-		dst = append(dst, ',')
-	}
-	return closeWith(dst, ']')
-}
-
-// movedItems lists, by value, the scalars that have left their index, so that a sort or
-// a filter does not respell them.
-func (e *encoder) movedItems(array *goja.Object, before []origin) map[scalarKey][]*origin {
-	if !e.oddSpelling {
-		return nil
-	}
-	var moved map[scalarKey][]*origin
-	for i := range before {
-		item := &before[i]
-		if key, ok := spellingKey(item.value); ok && !item.holds(array.GetIdx(int64(i))) {
-			if moved == nil {
-				moved = map[scalarKey][]*origin{}
-			}
-			moved[key] = append(moved[key], item)
-		}
-	}
-	return moved
-}
-
-type scalarKey struct {
-	number float64
-	text   string
-}
-
-func spellingKey(v goja.Value) (scalarKey, bool) {
-	if goja.IsNumber(v) {
-		return scalarKey{number: v.ToFloat()}, true
-	}
-	// A longer string may be a rope, which must pass the length check before it is flattened.
-	if s, ok := v.(goja.String); ok && s.Length() < keptBytes {
-		return scalarKey{text: s.String()}, true
-	}
-	return scalarKey{}, false
 }

@@ -14,7 +14,7 @@ import (
 
 // Parse is JSON.parse without a reviver.
 func (c *Codec) Parse(text string) goja.Value {
-	if c.plainParse {
+	if !c.LightObjects {
 		return c.decodePlain(c.validate(text))
 	}
 	if strings.HasPrefix(text, "{") { // validated and indexed in one pass
@@ -106,10 +106,11 @@ func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
 }
 
 func (c *Codec) allowedKeys(list *goja.Object) []goja.Value {
-	c.CheckItems(float64(length(list)))
+	names := elements{self: list}
+	c.CheckItems(float64(names.length()))
 	allowed := []goja.Value{}
-	for i := range length(list) {
-		if v := list.GetIdx(i); goja.IsString(v) || goja.IsNumber(v) {
+	for i := range names.length() {
+		if v := names.at(i); goja.IsString(v) || goja.IsNumber(v) {
 			if key := c.VM.ToValue(v.String()); !slices.ContainsFunc(allowed, key.SameAs) {
 				allowed = append(allowed, key)
 			}

@@ -23,8 +23,9 @@ type object struct {
 	// An object from JSON.parse is a new value.
 	verbatim bool
 
-	slots  []slot  // the fields that the script has touched
-	slotAt []int32 // by position in fields: 1 + the index in slots, or 0
+	slots     []slot  // the fields that the script has touched
+	slotAt    []int32 // by position in fields: 1 + the index in slots, or 0
+	positions []int32 // see order
 }
 
 type slot struct {
@@ -39,38 +40,39 @@ type origin struct {
 	json   event.Value
 	value  goja.Value // nil if the script never read it
 	object *object
-	items  []origin
+	array  *array
 }
 
 var objectType = reflect.TypeFor[*object]()
 
 func (c *Codec) newObject(verbatim bool) *object {
-	if c.used < len(c.objects) {
-		o := c.objects[c.used]
-		if c.used++; o.self.Prototype() != c.objectPrototype {
-			Must(o.self.SetPrototype(c.objectPrototype))
-		}
-		if cap(o.slotAt) > keptItems {
-			o.slots, o.slotAt = nil, nil
-		}
-		o.fields, o.verbatim, o.slots, o.slotAt = &o.own, verbatim, o.slots[:0], o.slotAt[:0]
-		return o
+	o := c.objects.reuse()
+	if o == nil {
+		o = &object{codec: c}
+		o.self = c.VM.NewDynamicObject(o)
+		c.objects.keep(o)
 	}
-	o := &object{codec: c, verbatim: verbatim}
-	o.self, o.fields = c.VM.NewDynamicObject(o), &o.own
-	if !c.retains && c.used < keptObjects {
-		c.objects = append(c.objects, o)
-		c.used++
+	if o.self.Prototype() != c.objectPrototype {
+		Must(o.self.SetPrototype(c.objectPrototype))
 	}
+	if cap(o.slotAt) > keptItems {
+		o.slots, o.slotAt, o.positions = nil, nil, nil
+	}
+	o.own.Reset()
+	o.fields, o.verbatim, o.slots, o.slotAt = &o.own, verbatim, o.slots[:0], o.slotAt[:0]
 	return o
 }
 
-// lazyObject returns the object behind v, or nil if v is an ordinary one.
-func lazyObject(v *goja.Object) *object {
-	if v.ExportType() != objectType {
-		return nil
+// lazyObject returns the object behind v, or nil if v is anything else.
+func (c *Codec) lazyObject(v goja.Value) *object {
+	o, ok := v.(*goja.Object)
+	switch {
+	case ok && c.root != nil && o == c.root.self:
+		return c.root
+	case ok && o.ExportType() == objectType:
+		return o.Export().(*object)
 	}
-	return v.Export().(*object)
+	return nil
 }
 
 func (o *object) find(key string) int {
@@ -126,15 +128,24 @@ func (o *object) Get(key string) goja.Value {
 func (o *object) Has(key string) bool { return o.find(key) >= 0 }
 
 func (o *object) Set(key string, v goja.Value) bool {
+	if v != nil {
+		o.set(key, v)
+	} else if !o.Has(key) { // Object.defineProperty with no value
+		o.set(key, goja.Undefined())
+	}
+	return true
+}
+
+func (o *object) set(key string, v goja.Value) *slot {
 	position := o.find(key)
 	if position < 0 {
 		position = o.fields.Add(key, event.JSON("null"))
-	} else if v == nil { // Object.defineProperty with no value
-		return true
+	} else {
+		o.fields.RemoveTwins(position)
 	}
-	o.fields.RemoveTwins(position)
-	o.touch(position).value = cmp.Or(v, goja.Undefined())
-	return true
+	s := o.touch(position)
+	s.value = v
+	return s
 }
 
 func (o *object) Delete(key string) bool {
@@ -148,37 +159,39 @@ func (o *object) Delete(key string) bool {
 }
 
 func (o *object) Keys() []string {
-	var room [32]int
-	positions := o.order(room[:0])
+	positions := o.order()
 	keys := make([]string, len(positions))
-	size := 0
-	for _, position := range positions {
-		size += len(o.fields.KeyAt(position))
-	}
-	var copied strings.Builder // the keys must not point into the event's buffer
-	copied.Grow(size)
 	for i, position := range positions {
-		start := copied.Len()
-		copied.WriteString(o.fields.KeyAt(position))
-		keys[i] = copied.String()[start:]
+		keys[i] = o.codec.clone(o.fields.KeyAt(int(position)))
 	}
 	return keys
 }
 
-// order appends the positions of the keys as JavaScript lists them: array indexes first.
-func (o *object) order(positions []int) []int {
-	numeric := false
+// keyAt spells stray bytes as Keys does, since that is how they come back to find.
+func (o *object) keyAt(position int) goja.Value {
+	key := o.fields.KeyAt(position)
+	if isASCII(key) {
+		return o.codec.Substring(o.codec.clone(key))
+	}
+	return o.codec.String(string([]rune(key)))
+}
+
+// order returns the positions of the keys as JavaScript lists them: array indexes first.
+// The result is good until the next call.
+func (o *object) order() []int32 {
+	positions, numeric := o.positions[:0], false
 	for position := range o.fields.Positions() {
 		if o.fields.Counts(position) {
-			positions = append(positions, position)
+			positions = append(positions, int32(position))
 			numeric = numeric || keyRank(o.fields.KeyAt(position)) != notIndex
 		}
 	}
 	if numeric {
-		slices.SortStableFunc(positions, func(a, b int) int {
-			return cmp.Compare(keyRank(o.fields.KeyAt(a)), keyRank(o.fields.KeyAt(b)))
+		slices.SortStableFunc(positions, func(a, b int32) int {
+			return cmp.Compare(keyRank(o.fields.KeyAt(int(a))), keyRank(o.fields.KeyAt(int(b))))
 		})
 	}
+	o.positions = positions
 	return positions
 }
 
@@ -209,25 +222,13 @@ func (o *object) changed() bool {
 
 // holds reports whether v is the value that was read, unchanged at every depth.
 func (read *origin) holds(v goja.Value) bool {
-	if read.value == nil || v == nil || !read.value.SameAs(v) {
+	switch {
+	case read.value == nil || v == nil || !read.value.SameAs(v):
 		return false
-	}
-	if read.object != nil {
+	case read.object != nil:
 		return !read.object.changed()
-	}
-	array, ok := v.(*goja.Object)
-	if !ok {
-		return true
-	}
-	if length(array) != int64(len(read.items)) {
-		return false
-	}
-	for i := range read.items {
-		if !read.items[i].holds(array.GetIdx(int64(i))) {
-			return false
-		}
+	case read.array != nil:
+		return !read.array.changed()
 	}
 	return true
 }
-
-func length(array *goja.Object) int64 { return array.Get("length").ToInteger() }

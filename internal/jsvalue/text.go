@@ -21,10 +21,13 @@ const replacement = "\uFFFD"
 
 // String returns a JavaScript string with a copy of text.
 func (c *Codec) String(text string) goja.Value {
+	if isASCII(text) {
+		return c.Substring(c.clone(text))
+	}
 	if !utf8.ValidString(text) {
 		return goja.StringFromUTF16(c.appendUnits(nil, text))
 	}
-	return c.VM.ToValue(strings.Clone(text))
+	return c.VM.ToValue(c.clone(text))
 }
 
 func (c *Codec) appendUnits(units []uint16, text string) []uint16 {

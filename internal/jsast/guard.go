@@ -1,0 +1,69 @@
+package jsast
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+)
+
+// guard adds checks to the syntax through which data could exhaust memory at one stroke.
+func (r *rewriter) guard(node ast.Node, parents []ast.Node) ast.Node {
+	switch node := node.(type) {
+	case *ast.CallExpression:
+		r.guardLength(node.Callee, node.ArgumentList)
+	case *ast.NewExpression:
+		r.guardLength(node.Callee, node.ArgumentList)
+	case *ast.SpreadElement:
+		if !isObjectLiteral(Parent(parents, 1)) {
+			node.Expression = r.call(SpreadGuard, node, node.Expression)
+		}
+	case *ast.AssignExpression:
+		if mayGrowText(node) && r.repeats(parents) {
+			return r.call(TextGuard, node, node)
+		}
+	case *ast.BinaryExpression:
+		if name := DottedName(node.Left); node.Operator == token.PLUS && name != "" && name == DottedName(node.Right) {
+			return r.call(TextGuard, node, node)
+		}
+	}
+	return node
+}
+
+func (r *rewriter) guardLength(constructor ast.Expression, arguments []ast.Expression) {
+	if len(arguments) != 1 {
+		return
+	}
+	name := DottedName(constructor)
+	if _, spread := arguments[0].(*ast.SpreadElement); !spread && (name == "Array" || oneOf(strings.TrimSuffix(name, "Array"),
+		"ArrayBuffer Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64")) {
+		arguments[0] = r.call(LengthGuard, arguments[0], arguments[0])
+	}
+}
+
+// mayGrowText reports whether an assignment can lengthen a string. goja joins strings
+// without copying, so forty doublings cost nothing until a terabyte is asked for at once.
+func mayGrowText(assignment *ast.AssignExpression) bool {
+	right := assignment.Right
+	if assignment.Operator != token.PLUS {
+		sum, ok := right.(*ast.BinaryExpression)
+		if _, variable := assignment.Left.(*ast.Identifier); !ok || sum.Operator != token.PLUS || !variable {
+			return false
+		}
+		right = sum.Right
+	}
+	_, number := right.(*ast.NumberLiteral)
+	return !number
+}
+
+// repeats reports whether a node may run more than once for an event.
+func (r *rewriter) repeats(parents []ast.Node) bool {
+	return slices.ContainsFunc(parents, func(node ast.Node) bool {
+		switch node.(type) {
+		case *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+			return true
+		}
+		return isFunction(node) && node != ast.Node(r.main)
+	})
+}

@@ -1,0 +1,290 @@
+package jsast
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+	"github.com/dop251/goja/unistring"
+)
+
+// A script has nowhere to put its helpers and tables but in its body, where they would be
+// made again for each event. hoister moves out of the body those that provably cannot
+// tell: they use none of its variables, are never changed, and are never handed to
+// anything that could keep or compare them.
+type hoister struct {
+	*rewriter
+	// For each function: the variables that it declares, and those that it or anything in it mentions.
+	declares, mentions map[ast.Node]map[string]bool
+	uses               map[string][]use // of each name in the body, in source order
+	functions, hoisted map[string]bool  // names
+	moved              []ast.Statement
+}
+
+type use struct {
+	node    *ast.Identifier
+	parents []ast.Node
+}
+
+// hoist returns the declarations that it has taken out of the main function.
+func (r *rewriter) hoist() []ast.Statement {
+	h := &hoister{rewriter: r, declares: map[ast.Node]map[string]bool{}, mentions: map[ast.Node]map[string]bool{}, uses: map[string][]use{}}
+	h.functions = map[string]bool{}
+	Walk(r.main, h.note)
+	h.hoistDeclarations()
+	for _, statement := range slices.Clone(h.moved) {
+		rewrite(statement, h.hoistExpression)
+	}
+	rewrite(r.main, h.hoistExpression)
+	return h.moved
+}
+
+func isFunction(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
+		return true
+	}
+	return false
+}
+
+func functionsIn(parents []ast.Node) []ast.Node {
+	return slices.DeleteFunc(slices.Clone(parents), func(node ast.Node) bool { return !isFunction(node) })
+}
+
+// contextual stands for this, arguments and the like, which every function declares.
+const contextual = "this"
+
+func (h *hoister) note(node ast.Node, parents []ast.Node) {
+	add := func(sets map[ast.Node]map[string]bool, function ast.Node, name string) {
+		if sets[function] == nil {
+			sets[function] = map[string]bool{}
+		}
+		sets[function][name] = true
+	}
+	name := contextual
+	switch node := node.(type) {
+	case *ast.ThisExpression, *ast.SuperExpression, *ast.MetaProperty, *ast.PrivateDotExpression, *ast.PrivateIdentifier:
+	case *ast.Identifier:
+		if name = node.Name.String(); name == "arguments" {
+			name = contextual
+			break
+		}
+		h.uses[name] = append(h.uses[name], use{node, slices.Clone(parents)})
+		// An assignment counts as a declaration, which errs on the safe side; but __e lives outside the body.
+		if _, assigned := Parent(parents, 1).(*ast.AssignExpression); isWritten(node, parents) && (name != "__e" || !assigned) {
+			functions := functionsIn(parents)
+			add(h.declares, functions[len(functions)-1], name)
+			if _, declared := Parent(parents, 2).(*ast.FunctionDeclaration); declared {
+				h.functions[name] = true
+				add(h.declares, functions[len(functions)-2], name)
+			}
+		}
+	default:
+		return
+	}
+	for _, function := range functionsIn(parents) {
+		add(h.mentions, function, name)
+	}
+}
+
+// captures reports whether function may use a variable of one of the functions around it.
+func (h *hoister) captures(function ast.Node, around []ast.Node) bool {
+	for name := range h.mentions[function] {
+		if name == contextual || !h.hoisted[name] && slices.ContainsFunc(around, func(outer ast.Node) bool { return h.declares[outer][name] }) {
+			return true
+		}
+	}
+	return false
+}
+
+// hoistDeclarations takes constants and functions from the top level of the body.
+func (h *hoister) hoistDeclarations() {
+	values := map[string]ast.Expression{}
+	called := false // a function declared further down may have run, and must find later constants unset
+	for _, statement := range h.main.Body.List {
+		name, value := declaredValue(statement)
+		_, early := statement.(*ast.FunctionDeclaration)
+		if value != nil && (early || !called) && h.staysPut(name, value, early) {
+			values[name] = value
+		}
+		called = called || !early && h.mentionsFunction(statement)
+	}
+	for count := -1; count != len(values); { // a function goes only if all that it uses goes
+		count, h.hoisted = len(values), map[string]bool{}
+		for name := range values {
+			h.hoisted[name] = true
+		}
+		maps.DeleteFunc(values, func(_ string, value ast.Expression) bool { return h.captures(value, []ast.Node{h.main}) })
+	}
+	h.main.Body.List = slices.DeleteFunc(h.main.Body.List, func(statement ast.Statement) bool {
+		name, value := declaredValue(statement)
+		if !h.hoisted[name] {
+			return false
+		}
+		if pattern, ok := value.(*ast.RegExpLiteral); ok {
+			statement = h.constant(name, h.call(Pattern, pattern, pattern))
+		}
+		h.moved = append(h.moved, statement)
+		return true
+	})
+}
+
+// mentionsFunction reports whether a statement uses the name of a function declaration.
+func (h *hoister) mentionsFunction(statement ast.Statement) (found bool) {
+	Walk(statement, func(node ast.Node, _ []ast.Node) {
+		found = found || h.functions[DottedName(node)]
+	})
+	return found
+}
+
+// declaredValue reads `function name() {}` and `const name = value`.
+func declaredValue(statement ast.Statement) (name string, value ast.Expression) {
+	switch statement := statement.(type) {
+	case *ast.FunctionDeclaration:
+		return DottedName(statement.Function.Name), statement.Function
+	case *ast.LexicalDeclaration:
+		if len(statement.List) == 1 {
+			return DottedName(statement.List[0].Target), statement.List[0].Initializer
+		}
+	}
+	return "", nil
+}
+
+// staysPut reports whether a declared value is one that can be made once, and is used only in ways that allow that.
+func (h *hoister) staysPut(name string, value ast.Expression, usableEarly bool) bool {
+	var allowed func(ast.Expression, []ast.Node) bool
+	switch pattern, isPattern := value.(*ast.RegExpLiteral); {
+	case name == "":
+		return false
+	case isConstant(value):
+		allowed = func(ast.Expression, []ast.Node) bool { return true }
+	case isFunction(value):
+		allowed = isOnlyCalled
+	case isPattern:
+		allowed = func(node ast.Expression, parents []ast.Node) bool { return isOnlyMatched(pattern, node, parents) }
+	case h.isTable(value):
+		allowed = isOnlyRead
+	default:
+		return false
+	}
+	declarations := 0
+	for _, u := range h.uses[name] {
+		if isWritten(u.node, u.parents) {
+			declarations++
+		} else if declarations == 0 && !usableEarly || !allowed(u.node, u.parents) {
+			return false
+		}
+	}
+	return declarations == 1
+}
+
+// hoistExpression takes callbacks and regular expressions from wherever they are.
+func (h *hoister) hoistExpression(node ast.Node, parents []ast.Node) ast.Node {
+	var value ast.Expression
+	switch node := node.(type) {
+	case *ast.RegExpLiteral:
+		if isOnlyMatched(node, node, parents) {
+			value = h.call(Pattern, node, node)
+		}
+	case *ast.ArrowFunctionLiteral:
+		if isOnlyCalled(node, parents) && !h.captures(node, functionsIn(parents)) {
+			value = node
+		}
+	case *ast.FunctionLiteral:
+		if node.Name == nil && isOnlyCalled(node, parents) && !h.captures(node, functionsIn(parents)) {
+			value = node
+		}
+	}
+	if value == nil {
+		return node
+	}
+	name := fmt.Sprint("hoisted ", len(h.moved))
+	h.moved = append(h.moved, h.constant(name, value))
+	return &ast.Identifier{Name: unistring.String(name), Idx: node.Idx0()}
+}
+
+func (*hoister) constant(name string, value ast.Expression) ast.Statement {
+	target := &ast.Identifier{Name: unistring.NewFromString(name), Idx: value.Idx0()}
+	return &ast.LexicalDeclaration{Idx: value.Idx0(), Token: token.CONST, List: []*ast.Binding{{Target: target, Initializer: value}}}
+}
+
+func isConstant(node ast.Expression) bool {
+	switch node := node.(type) {
+	case *ast.NumberLiteral, *ast.StringLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
+		return true
+	case *ast.UnaryExpression:
+		return node.Operator == token.MINUS && isConstant(node.Operand)
+	case *ast.BinaryExpression: // 24 * 60 * 60, but nothing that could throw
+		return isProduct(node)
+	}
+	return false
+}
+
+func isProduct(node ast.Expression) bool {
+	if product, ok := node.(*ast.BinaryExpression); ok {
+		return product.Operator == token.MULTIPLY && isProduct(product.Left) && isProduct(product.Right)
+	}
+	number, ok := node.(*ast.NumberLiteral)
+	return ok && !strings.HasSuffix(number.Literal, "n")
+}
+
+// isTable reports whether node is an object, array, Set or Map of constants.
+func (h *hoister) isTable(node ast.Expression) bool {
+	all := func(list ast.Expression, test func(ast.Expression) bool) bool {
+		array, ok := list.(*ast.ArrayLiteral)
+		return ok && !slices.ContainsFunc(array.Value, func(item ast.Expression) bool { return !test(item) })
+	}
+	switch node := node.(type) {
+	case *ast.ObjectLiteral:
+		return !slices.ContainsFunc(node.Value, func(property ast.Property) bool {
+			keyed, ok := property.(*ast.PropertyKeyed)
+			return !ok || !isConstant(keyed.Key) || !isConstant(keyed.Value)
+		})
+	case *ast.NewExpression:
+		class := DottedName(node.Callee)
+		return !h.Written[class] && len(node.ArgumentList) == 1 && (class == "Set" && all(node.ArgumentList[0], isConstant) ||
+			class == "Map" && all(node.ArgumentList[0], func(pair ast.Expression) bool { return all(pair, isConstant) }))
+	}
+	return all(node, isConstant)
+}
+
+func oneOf(name, names string) bool { return slices.Contains(strings.Fields(names), name) }
+
+func isOnlyCalled(node ast.Expression, parents []ast.Node) bool {
+	call, ok := Parent(parents, 1).(*ast.CallExpression)
+	return ok && (call.Callee == node || oneOf(methodName(call),
+		"map filter forEach some every find findIndex findLast findLastIndex flatMap reduce reduceRight sort toSorted replace replaceAll"))
+}
+
+// isOnlyMatched reports whether a use neither keeps a regular expression nor depends on its lastIndex.
+func isOnlyMatched(pattern *ast.RegExpLiteral, node ast.Expression, parents []ast.Node) bool {
+	if strings.Contains(pattern.Flags, "y") {
+		return false
+	}
+	return oneOf(calledMethod(node, parents), "test exec") && !strings.Contains(pattern.Flags, "g") ||
+		argumentIndex(node, parents) == 0 && oneOf(methodName(Parent(parents, 1)), "match matchAll replace replaceAll search split")
+}
+
+func isOnlyRead(node ast.Expression, parents []ast.Node) bool {
+	switch parent := Parent(parents, 1).(type) {
+	case *ast.DotExpression, *ast.BracketExpression:
+		member, above := parent.(ast.Expression), parents[:len(parents)-1]
+		switch user := Parent(above, 1).(type) {
+		case *ast.CallExpression:
+			return user.Callee != member || oneOf(calledMethod(node, parents), "has get includes indexOf join hasOwnProperty")
+		case *ast.TemplateLiteral:
+			return user.Tag != member
+		case *ast.Optional: // it may yet be called
+			return false
+		}
+		return !isWritten(member, above)
+	case *ast.BinaryExpression:
+		return parent.Operator == token.IN
+	case *ast.ForOfStatement:
+		return parent.Source == node
+	}
+	return false
+}

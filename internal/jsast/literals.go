@@ -1,0 +1,142 @@
+package jsast
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/unistring"
+)
+
+// lighten replaces the syntax that makes ordinary objects and arrays, inside functions,
+// with calls that make light ones.
+func (r *rewriter) lighten(node ast.Node, parents []ast.Node) ast.Node {
+	if !slices.ContainsFunc(parents, isFunction) { // made once, so it must not be recycled
+		return node
+	}
+	switch node := node.(type) {
+	case *ast.ArrayLiteral:
+		if r.lightArrays && !slices.Contains(node.Value, nil) {
+			return r.call(ArrayLiteral, node, node.Value...)
+		}
+	case *ast.ObjectLiteral:
+		return r.objectLiteral(node)
+	case *ast.LexicalDeclaration:
+		if _, statement := Parent(parents, 1).(*ast.BlockStatement); statement && len(node.List) == 1 {
+			r.splitRest(node)
+		}
+	}
+	return node
+}
+
+// staticKey returns the key and value of a property, if the key is known and in ASCII.
+func staticKey(property ast.Property) (key *ast.StringLiteral, value ast.Expression) {
+	switch property := property.(type) {
+	case *ast.PropertyShort:
+		key, value = &ast.StringLiteral{Idx: property.Name.Idx, Value: property.Name.Name}, &property.Name
+	case *ast.PropertyKeyed:
+		if key, _ = property.Key.(*ast.StringLiteral); property.Kind != ast.PropertyKindValue {
+			key = nil
+		}
+		value = property.Value
+	}
+	if key == nil || key.Value.AsUtf16() != nil || key.Value == "__proto__" {
+		return nil, nil
+	}
+	return key, value
+}
+
+// objectLiteral makes one call for each spread, since that must be copied before what follows it is evaluated.
+func (r *rewriter) objectLiteral(literal *ast.ObjectLiteral) ast.Expression {
+	arguments := []ast.Expression{&ast.NullLiteral{Idx: literal.Idx0()}}
+	for _, property := range literal.Value {
+		if spread, ok := property.(*ast.SpreadElement); ok {
+			arguments = []ast.Expression{r.call(ObjectLiteral, literal, append(arguments, spread.Expression)...)}
+			continue
+		}
+		key, value := staticKey(property)
+		if _, class := value.(*ast.ClassLiteral); key == nil || class || isFunction(value) { // those are named after their key
+			return literal
+		}
+		arguments = append(arguments, key, value)
+	}
+	if len(arguments) == 1 && len(literal.Value) > 0 {
+		return arguments[0]
+	}
+	return r.call(ObjectLiteral, literal, arguments...)
+}
+
+// splitRest turns `const {a, ...rest} = x` into `const t = x, {a} = t, rest = ObjectRest(t, "a")`.
+func (r *rewriter) splitRest(declaration *ast.LexicalDeclaration) {
+	binding := declaration.List[0]
+	pattern, ok := binding.Target.(*ast.ObjectPattern)
+	if !ok || pattern.Rest == nil {
+		return
+	}
+	source := &ast.Identifier{Name: unistring.String(fmt.Sprint("source ", pattern.Idx0())), Idx: pattern.Idx0()}
+	arguments := []ast.Expression{source}
+	for _, property := range pattern.Properties {
+		key, _ := staticKey(property)
+		if key == nil {
+			return
+		}
+		arguments = append(arguments, key)
+	}
+	declaration.List = []*ast.Binding{
+		{Target: source, Initializer: binding.Initializer},
+		{Target: pattern, Initializer: source},
+		{Target: pattern.Rest.(ast.BindingTarget), Initializer: r.call(ObjectRest, pattern, arguments...)},
+	}
+	pattern.Rest = nil
+}
+
+// indexPairs turns the [key, value] that takes an item of Object.entries into
+// {0: key, 1: value}, which needs no iterator.
+func (r *rewriter) indexPairs(node ast.Node, parents []ast.Node) ast.Node {
+	pair, ok := node.(*ast.ArrayPattern)
+	if !ok || pair.Rest != nil || !r.isEntries(listOf(parents)) {
+		return node
+	}
+	indexed := &ast.ObjectPattern{LeftBrace: pair.LeftBracket, RightBrace: pair.RightBracket}
+	for i, element := range pair.Elements {
+		if element != nil {
+			key := &ast.StringLiteral{Idx: element.Idx0(), Value: unistring.String(strconv.Itoa(i))}
+			indexed.Properties = append(indexed.Properties, &ast.PropertyKeyed{Key: key, Kind: ast.PropertyKindValue, Value: element})
+		}
+	}
+	return indexed
+}
+
+// listOf returns the list whose items a pattern takes: in a for-of loop, or as the only parameter of a callback.
+func listOf(parents []ast.Node) ast.Expression {
+	if loop, ok := Parent(parents, 2).(*ast.ForOfStatement); ok {
+		if _, declared := Parent(parents, 1).(*ast.ForDeclaration); declared {
+			return loop.Source
+		}
+	}
+	callback, ok := Parent(parents, 3).(*ast.ArrowFunctionLiteral)
+	if ok && Parent(parents, 2) == ast.Node(callback.ParameterList) && takesOneItem(Parent(parents, 4), callback) {
+		return Parent(parents, 4).(*ast.CallExpression).Callee.(*ast.DotExpression).Left
+	}
+	return nil
+}
+
+// takesOneItem reports whether node is list.method(callback), and the callback sees an item but not the list.
+func takesOneItem(node ast.Node, callback *ast.ArrowFunctionLiteral) bool {
+	return oneOf(methodName(node), "map filter forEach some every find flatMap") &&
+		slices.Equal(node.(*ast.CallExpression).ArgumentList, []ast.Expression{callback}) &&
+		len(callback.ParameterList.List) == 1 && callback.ParameterList.Rest == nil
+}
+
+func (r *rewriter) isEntries(list ast.Expression) bool {
+	call, ok := list.(*ast.CallExpression)
+	if !ok {
+		return false
+	}
+	if methodName(call) == "filter" && len(call.ArgumentList) == 1 {
+		callback, ok := call.ArgumentList[0].(*ast.ArrowFunctionLiteral)
+		return ok && takesOneItem(call, callback) && r.isEntries(call.Callee.(*ast.DotExpression).Left)
+	}
+	return DottedName(call.Callee) == "Object.entries" && !r.Written["Object"]
+}
