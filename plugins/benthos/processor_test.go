@@ -150,15 +150,15 @@ func TestThreadsShareOneState(t *testing.T) {
 
 func TestMistakesStopTheStart(t *testing.T) {
 	for config, want := range map[string]string{
-		`script: "a;\nif ("`:                  "script:2:",
+		`script: "a;\nif ("`:                   "script:2:",
 		`pipeline: "- convert_timestampz: {}"`: "convert_timestamp",
-		`file: missing.js`:                    "missing.js",
-		`script: "", file: a.js`:              "exactly one",
-		`tz: UTC`:                             "exactly one",
-		`script: "", tz: Mars/Base`:           "tz: ",
-		`script: "", now: soon`:               "now: ",
-		`script: "", year: 24`:                "four digits",
-		`script: "", timeout: 1m`:             "5s at most",
+		`file: missing.js`:                     "missing.js",
+		`script: "", file: a.js`:               "exactly one",
+		`tz: UTC`:                              "exactly one",
+		`script: "", tz: Mars/Base`:            "tz: ",
+		`script: "", now: soon`:                "now: ",
+		`script: "", year: 24`:                 "four digits",
+		`script: "", timeout: 1m`:              "5s at most",
 	} {
 		builder, err := builderFor("restamp: {" + config + "}")
 		check(t, err)
