@@ -57,17 +57,21 @@ type Error struct {
 	// Err, if not nil, is ErrTimeout, ErrMemory or the error of a host's Func.
 	Err error
 
-	fatal bool
+	fatal, stuck bool
 }
 
 // Error returns the position and the message, on one line.
-func (e *Error) Error() string { return e.Position.String() + ": " + e.Message }
+func (e *Error) Error() string { return fmt.Sprintf("%v: %s", e.Position, e.Message) }
 
 // Unwrap returns e.Err.
 func (e *Error) Unwrap() error { return e.Err }
 
 // Fatal reports whether later events would fail or be wrong too, because C.state is lost or too large.
 func (e *Error) Fatal() bool { return e.fatal }
+
+// Stuck reports whether the script could not be interrupted and its runtime was given up on.
+// That runtime uses a core until its built-in returns, which may be never.
+func (e *Error) Stuck() bool { return e.stuck }
 
 // Detail returns the lines to print under the message: the source with a caret, and
 // the hint. Each is indented, ends in a line break and is safe for a terminal.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -68,7 +69,7 @@ func (p *Program) stuckError(cause error) error {
 		return cause
 	}
 	e.Message += ", inside a built-in that cannot be interrupted"
-	e.fatal = p.Stateful()
+	e.stuck, e.fatal = true, p.Stateful()
 	return e
 }
 
@@ -139,12 +140,14 @@ func (w *Worker) hint(e *Error) string {
 	const keep = "to keep a value from one event to the next, put it in C.state"
 	name, undefined := strings.CutSuffix(strings.TrimPrefix(e.Message, "ReferenceError: "), " is not defined")
 	switch {
-	case undefined && strings.Contains(" Promise setTimeout setInterval fetch process Buffer Intl ", " "+name+" "):
+	case undefined && slices.Contains([]string{"Promise", "setTimeout", "setInterval", "fetch", "process", "Buffer", "Intl"}, name):
 		return "scripts have no promises, timers, network, files, environment or Intl; `restamp doc` lists what they have"
 	case undefined && name == "require":
 		return "use import, at the top of the script"
 	case undefined:
 		return "declare it with let or const; " + keep
+	case strings.Contains(e.Message, "Cannot convert undefined or null to object"):
+		return "a field may be missing; `__e.user ??= {}` makes one before it is written to"
 	case strings.Contains(e.Message, "not extensible"):
 		return keep
 	case strings.Contains(e.Message, "ynamic object"):

@@ -46,8 +46,10 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]jsvalue.N
 		original := jsvalue.NativeOf(text.Get(name))
 		before(text, name, func(call goja.FunctionCall) { checkReplacement(c, original, call) })
 	}
-	for _, name := range loopsByLength {
-		before(array, name, func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.This)) })
+	if !c.LightArrays { // a script that gets those makes no such assignment
+		for _, name := range loopsByLength {
+			before(array, name, func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.This)) })
+		}
 	}
 	before(array, "join", func(call goja.FunctionCall) {
 		items := lengthOf(call.This)

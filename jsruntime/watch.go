@@ -61,14 +61,14 @@ func (w *watch) begin(ctx context.Context) {
 
 // end returns why the event was interrupted, if it was. Interrupts are made and cleared
 // under the lock, so a late one cannot reach the next event.
-func (w *watch) end() (cause error, abandoned bool) { //nolint:revive,staticcheck // cause is a result, not a failure of end
+func (w *watch) end() (abandoned bool, cause error) {
 	w.mu.Lock()
 	cause, abandoned = w.cause, w.abandoned
 	if w.ctx, w.cause = nil, nil; cause != nil {
 		w.vm.ClearInterrupt()
 	}
 	w.mu.Unlock()
-	return cause, abandoned
+	return abandoned, cause
 }
 
 // pause excuses the script from a wait that is not its fault, such as on a full pipe.

@@ -183,7 +183,7 @@ func (w *Worker) guarded(ctx context.Context, f func()) (err error) {
 		default:
 			err = w.program.errorAt(nil, fmt.Sprint("internal error: ", uncaught))
 		}
-		cause, abandoned := w.watch.end()
+		abandoned, cause := w.watch.end()
 		if abandoned {
 			runtime.Goexit()
 		}

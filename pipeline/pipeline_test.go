@@ -112,7 +112,7 @@ func TestMistakesHavePositions(t *testing.T) {
 		"":                                      "p.yaml: the pipeline has no steps",
 		"just words":                            "p.yaml:1:1: a step must be a mapping",
 		"- script: {source: a\n":                "p.yaml:1:",
-		"- scirpt: {}":                          "p.yaml:1:3: unknown key \"scirpt\" in a step|did you mean script?",
+		"- skript: {}":                          "p.yaml:1:3: unknown key \"skript\" in a step|did you mean script?",
 		"- script:":                             "script must be a mapping",
 		"- if: true":                            "a step needs one of",
 		"- script: {}":                          "a script needs source or file",

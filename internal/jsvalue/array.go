@@ -27,8 +27,12 @@ type array struct {
 var arrayType = reflect.TypeFor[*array]()
 
 // lightArray returns the array behind v, or nil if v is not a light array.
-func lightArray(v goja.Value) *array {
-	if o, ok := v.(*goja.Object); ok && o.ExportType() == arrayType {
+func (c *Codec) lightArray(v goja.Value) *array {
+	o, ok := v.(*goja.Object)
+	switch {
+	case ok && c.newest != nil && o == c.newest.self: // Export allocates
+		return c.newest
+	case ok && o.ExportType() == arrayType:
 		return o.Export().(*array)
 	}
 	return nil
@@ -52,6 +56,7 @@ func (c *Codec) newArray(prototype *goja.Object) *array {
 		a.values, a.items = nil, nil
 	}
 	a.json, a.verbatim, a.pending, a.items, a.values = event.Value{}, false, false, a.items[:0], a.values[:0]
+	c.newest = a
 	return a
 }
 

@@ -47,10 +47,11 @@ type Codec struct {
 	oddArrays   map[*goja.Object]*array // the ordinary arrays that hold such values
 
 	root    *object
+	newest  *array
 	objects recycler[object]
 	arrays  recycler[array]
 	encoded []byte // backs the JSON that this event's results point into
-	spare   []byte // for JSON.stringify
+	spare   []byte // for text on its way to becoming a string
 	encoder encoder
 
 	objectPrototype, arrayPrototype, matches      *goja.Object

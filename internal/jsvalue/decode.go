@@ -19,7 +19,7 @@ const (
 
 // decode makes the JavaScript value of json.
 func (c *Codec) decode(into *origin, json event.Value, verbatim bool) {
-	*into = origin{json: json}
+	into.json, into.object, into.array = json, nil, nil
 	switch json.Kind() {
 	case event.String:
 		into.value = c.decodeString(json)

@@ -5,7 +5,7 @@ import (
 )
 
 func (e *encoder) array(dst []byte, o *goja.Object, was *origin) []byte {
-	list := elements{self: o, made: lightArray(o)}
+	list := elements{self: o, made: e.lightArray(o)}
 	if list.made == nil {
 		list.made = e.oddArrays[o]
 	}

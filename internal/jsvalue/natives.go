@@ -8,9 +8,9 @@ import (
 	"github.com/dop251/goja"
 )
 
-// An ordinary object or array costs goja half a dozen allocations, one of them a map. The
-// built-ins here give the same results as its own in lazy objects and light arrays, and
-// leave to its own whatever they are not sure of.
+// An ordinary object or array costs goja half a dozen allocations, one of them a map, and
+// a string method two or three. The built-ins here give the same results as its own
+// without those, and leave to its own whatever they are not sure of.
 
 // shortcut is a built-in's fast path. It returns nil to decline.
 type shortcut func(*Codec, goja.FunctionCall) goja.Value
@@ -33,6 +33,24 @@ func (c *Codec) InstallShortcuts(mentioned func(name string) bool) {
 	if !c.LightObjects {
 		return
 	}
+	text := Lookup(c.VM, "String", "prototype")
+	for name, convert := range map[string]func(string) string{"toLowerCase": strings.ToLower, "toUpperCase": strings.ToUpper, "trim": strings.TrimSpace} {
+		install(text, name, func(c *Codec, call goja.FunctionCall) goja.Value {
+			if s, ok := c.ASCII(call.This); ok {
+				return c.Substring(convert(s))
+			}
+			return nil
+		})
+	}
+	for name, test := range map[string]func(s, part string) bool{"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix, "includes": strings.Contains} {
+		install(text, name, func(c *Codec, call goja.FunctionCall) goja.Value {
+			s, ok := c.ASCII(call.This)
+			if part, partOK := c.ASCII(call.Argument(0)); ok && partOK && len(call.Arguments) == 1 {
+				return c.VM.ToValue(test(s, part))
+			}
+			return nil
+		})
+	}
 	objectClass := Lookup(c.VM, "Object")
 	install(objectClass, "keys", listFields(func(o *object, position int) goja.Value { return o.keyAt(position) }))
 	install(objectClass, "values", listFields((*object).valueAt))
@@ -52,7 +70,7 @@ func (c *Codec) InstallShortcuts(mentioned func(name string) bool) {
 	}))
 	install(c.arrayPrototype, "sort", (*Codec).sortItems)
 	install(c.arrayPrototype, "push", (*Codec).pushItems)
-	install(Lookup(c.VM, "String", "prototype"), "split", (*Codec).split)
+	install(text, "split", (*Codec).split)
 }
 
 func listFields(item func(o *object, position int) goja.Value) shortcut {
@@ -70,13 +88,13 @@ func listFields(item func(o *object, position int) goja.Value) shortcut {
 }
 
 func (c *Codec) fromEntries(call goja.FunctionCall) goja.Value {
-	entries := lightArray(call.Argument(0))
+	entries := c.lightArray(call.Argument(0))
 	if entries == nil {
 		return nil
 	}
 	o := c.newObject(false)
 	for i := range entries.Len() {
-		pair := lightArray(entries.values[i])
+		pair := c.lightArray(entries.values[i])
 		if pair == nil {
 			return nil
 		}
@@ -92,7 +110,7 @@ func (c *Codec) fromEntries(call goja.FunctionCall) goja.Value {
 // collectItems is map or filter: it lists what keep makes of each item and of the callback's result for it.
 func collectItems(keepHoles bool, keep func(item, result goja.Value) goja.Value) shortcut {
 	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		source, callback, this := lightArray(call.This), NativeOf(call.Argument(0)), call.Argument(1)
+		source, callback, this := c.lightArray(call.This), NativeOf(call.Argument(0)), call.Argument(1)
 		if source == nil || callback == nil {
 			return nil
 		}
@@ -113,7 +131,7 @@ func collectItems(keepHoles bool, keep func(item, result goja.Value) goja.Value)
 
 // sortItems takes the commonest case: strings, in their own order.
 func (c *Codec) sortItems(call goja.FunctionCall) goja.Value {
-	a := lightArray(call.This)
+	a := c.lightArray(call.This)
 	if a == nil || !goja.IsUndefined(call.Argument(0)) {
 		return nil
 	}
@@ -125,7 +143,7 @@ func (c *Codec) sortItems(call goja.FunctionCall) goja.Value {
 }
 
 func (c *Codec) pushItems(call goja.FunctionCall) goja.Value {
-	a := lightArray(call.This)
+	a := c.lightArray(call.This)
 	if a == nil {
 		return nil
 	}

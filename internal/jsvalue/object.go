@@ -97,16 +97,22 @@ func (o *object) touched(position int) *slot {
 	return nil
 }
 
+// spareSlots saves growing slotAt for each of the next few fields.
+const spareSlots = 16
+
 func (o *object) touch(position int) *slot {
 	if s := o.touched(position); s != nil {
 		return s
 	}
 	if missing := position + 1 - len(o.slotAt); missing > 0 {
-		o.slotAt = append(o.slotAt, make([]int32, missing)...)
+		o.slotAt = append(o.slotAt, make([]int32, missing+spareSlots)...)
 	}
-	o.slots = append(o.slots, slot{position: position})
-	o.slotAt[position] = int32(len(o.slots))
-	return &o.slots[len(o.slots)-1]
+	n := len(o.slots)
+	o.slots = slices.Grow(o.slots, 1)[:n+1]
+	o.slotAt[position] = int32(n + 1)
+	s := &o.slots[n]
+	s.position, s.value, s.read.value, s.read.object, s.read.array = position, nil, nil, nil, nil
+	return s
 }
 
 func (o *object) valueAt(position int) goja.Value {

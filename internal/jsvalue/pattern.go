@@ -168,7 +168,7 @@ func (c *Codec) matchPrototype() *goja.Object {
 		"input":  func(m *matchDetails) goja.Value { return m.input },
 		"groups": func(m *matchDetails) goja.Value { return m.groups },
 	} {
-		getter := c.Function(name, func(call goja.FunctionCall) goja.Value { return get(&lightArray(call.This).match) })
+		getter := c.Function(name, func(call goja.FunctionCall) goja.Value { return get(&c.lightArray(call.This).match) })
 		Must(c.matches.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_TRUE))
 	}
 	return c.matches

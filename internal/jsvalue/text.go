@@ -48,8 +48,11 @@ func (c *Codec) decodeString(json event.Value) goja.Value {
 	if !escaped {
 		return c.String(body)
 	}
-	if !hasOddEscape(body) {
-		return c.String(json.Text())
+	if text, ok := unescapeUsual(c.spare[:0], body); ok {
+		if cap(text) <= keptBytes {
+			c.spare = text
+		}
+		return c.String(event.View(text))
 	}
 	c.oddSpelling = true
 	if !strings.Contains(body, `\ud`) && !strings.Contains(body, `\uD`) {
@@ -66,8 +69,25 @@ func (c *Codec) decodeString(json event.Value) goja.Value {
 			unit, _ := strconv.ParseUint(escape[1:5], 16, 16)
 			units, body = append(units, uint16(unit)), escape[5:]
 		} else {
-			units, body = append(units, uint16("\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, escape[0])])), escape[1:]
+			units, body = append(units, uint16(unescaped[escape[0]])), escape[1:]
 		}
+	}
+}
+
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// unescapeUsual decodes the body of a string, unless it has an odd escape. It copies
+// runs where gjson copies bytes, which matters for log lines full of quotes.
+func unescapeUsual(dst []byte, body string) ([]byte, bool) {
+	for {
+		i := strings.IndexByte(body, '\\')
+		if i < 0 {
+			return append(dst, body...), true
+		}
+		if body[i+1] == 'u' || body[i+1] == '/' {
+			return dst, false
+		}
+		dst, body = append(append(dst, body[:i]...), unescaped[body[i+1]]), body[i+2:]
 	}
 }
 
@@ -78,6 +98,9 @@ func hasOddEscape(body string) bool {
 
 // Text returns v as a Go string, with any stray bytes that it came with.
 func (c *Codec) Text(v goja.Value) string {
+	if text, ok := c.ASCII(v); ok {
+		return text
+	}
 	text := v.String()
 	if s, ok := v.(goja.String); ok && c.strayBytes && strings.Contains(text, replacement) {
 		return event.View(c.appendRunes(nil, s, utf8.AppendRune))
