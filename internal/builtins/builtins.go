@@ -64,13 +64,10 @@ type Env struct {
 	Dropped  bool
 	Emitted  []string
 
-	date     *goja.Object
-	getTime  jsvalue.Native
-	formats  cache[*timelib.Format]
-	zones    cache[*time.Location]
-	finders  cache[goja.Value]
-	scratch  []byte
-	argument [1]goja.Value
+	formats cache[*timelib.Format]
+	zones   cache[*time.Location]
+	finders cache[goja.Value]
+	scratch []byte
 }
 
 // Install defines the built-ins in the runtime, where they cannot be changed.
@@ -115,6 +112,9 @@ func constant(owner *goja.Object, name string, v goja.Value) {
 
 // scalarText returns the text of a string, a number or a BigInt.
 func (env *Env) scalarText(v goja.Value) (string, bool) {
+	if text, ok := env.ASCII(v); ok {
+		return text, true
+	}
 	if goja.IsString(v) || goja.IsNumber(v) || goja.IsBigInt(v) {
 		return env.Text(v), true
 	}

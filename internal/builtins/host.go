@@ -55,7 +55,7 @@ func hostEntries(host map[string]HostFunc) []Entry {
 
 // toGo copies v, so that a host may keep it after the event.
 func (env *Env) toGo(v goja.Value) (value any) {
-	if t, ok := env.timeOfDate(v); ok {
+	if t, ok := env.TimeOf(v); ok {
 		return t
 	}
 	switch {
@@ -81,7 +81,7 @@ func (env *Env) fromGo(value any) goja.Value {
 	case nil, bool, float64, *big.Int:
 		return env.VM.ToValue(value)
 	case time.Time:
-		return env.newDate(value)
+		return env.Date(value)
 	}
 	text, err := json.Marshal(value)
 	if err != nil {

@@ -12,12 +12,14 @@ import (
 // zoneArgument reads a `utc` argument: true or absent, false for local time, or a name. It is nil for bad data.
 func (env *Env) zoneArgument(v goja.Value) *time.Location {
 	switch {
+	case goja.IsUndefined(v):
+		return time.UTC
 	case goja.IsString(v):
 		return env.namedZone(v)
+	case v.ToBoolean():
+		return time.UTC
 	case goja.IsNull(v):
 		return nil
-	case goja.IsUndefined(v) || v.ToBoolean():
-		return time.UTC
 	}
 	return env.Zone
 }
@@ -84,7 +86,7 @@ func (env *Env) instant(v goja.Value, numberUnit timelib.Unit) (t time.Time, uni
 	case goja.IsBigInt(v):
 		t, unit, err = timelib.ParseEpoch(v.String(), timelib.UnitAuto)
 	default:
-		t, ok = env.timeOfDate(v)
+		t, ok = env.TimeOf(v)
 		return t, timelib.UnitAuto, ok
 	}
 	return t, unit, err == nil

@@ -70,7 +70,7 @@ func strptime(env *Env, call goja.FunctionCall) goja.Value {
 			env.Notices.Say(notice.ReadAsUTC)
 		}
 	}
-	return env.newDate(t)
+	return env.Date(t)
 }
 
 func parse(env *Env, call goja.FunctionCall) goja.Value {
@@ -80,8 +80,8 @@ func parse(env *Env, call goja.FunctionCall) goja.Value {
 	}
 	text, ok := env.scalarText(value)
 	if !ok {
-		if t, ok := env.timeOfDate(value); ok {
-			return env.newDate(t)
+		if t, ok := env.TimeOf(value); ok {
+			return env.Date(t)
 		}
 		return goja.Null()
 	}
@@ -92,7 +92,7 @@ func parse(env *Env, call goja.FunctionCall) goja.Value {
 	if !env.accept(&m, err, goja.IsUndefined(call.Argument(1))) {
 		return goja.Null()
 	}
-	return env.newDate(m.Time)
+	return env.Date(m.Time)
 }
 
 func timestampFinder(env *Env, call goja.FunctionCall) goja.Value {

@@ -152,7 +152,7 @@ func (env *Env) timeLike(model goja.Value, unit timelib.Unit, t time.Time) goja.
 		perSecond := [...]float64{timelib.Seconds: 1, timelib.Milliseconds: 1e3, timelib.Microseconds: 1e6, timelib.Nanoseconds: 1e9}[unit]
 		return env.VM.ToValue(float64(t.Unix())*perSecond + float64(t.Nanosecond())/(1e9/perSecond))
 	}
-	return env.newDate(t)
+	return env.Date(t)
 }
 
 func partition(appendPath func([]byte, time.Time, timelib.Level) []byte) func(*Env, goja.FunctionCall) goja.Value {

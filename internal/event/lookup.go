@@ -1,7 +1,6 @@
 package event
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"slices"
@@ -12,35 +11,37 @@ import (
 // or turns out to repeat a key. The index is a table of 1 + positions with linear probing,
 // which unlike a map is reused from one event to the next at no cost.
 const (
-	indexFields  = 96
-	indexLookups = 16
+	indexFields  = 40
+	indexLookups = 12
 )
 
 var seed = maphash.MakeSeed()
 
 func tagOf(key string) byte {
-	n := len(key)
-	if n == 0 {
+	if key == "" {
 		return 0
 	}
-	return byte(n)*37 + key[0]*7 + key[n/2]*19 + key[max(n-2, 0)]*11 + key[n-1]
+	return byte(len(key))<<5 + key[0]*9 + key[len(key)-1]
 }
 
 // Find returns the position of key, or -1.
 func (o *Object) Find(key string) int {
 	n := o.Positions()
-	if o.lookups++; len(o.index) > 0 || n >= indexFields && o.lookups > indexLookups {
+	if n >= indexFields {
+		o.lookups++
+	}
+	if len(o.index) > 0 || o.lookups > indexLookups {
 		return o.findIndexed(key)
 	}
 	if cap(o.tags)-n < 8 {
 		o.tags = slices.Grow(o.tags, 8)
 	}
-	tags, wanted, found := o.tags[:n+8], eachByte*uint64(tagOf(key)), -1
+	tags, wanted, found := View(o.tags[:n+8]), eachByte*uint64(tagOf(key)), -1
 	for base := 0; base < n; base += 8 {
-		differences := binary.LittleEndian.Uint64(tags[base:]) ^ wanted
+		differences := load8(tags, base) ^ wanted
 		for alike := (differences - eachByte) &^ differences & highBits; alike != 0; alike &= alike - 1 {
 			i := base + bits.TrailingZeros64(alike)>>3
-			if i >= n || o.fields[i].key != key || o.fields[i].removed {
+			if i >= n || !o.hasKeyAt(i, key) {
 				continue
 			}
 			if found >= 0 {
@@ -52,21 +53,22 @@ func (o *Object) Find(key string) int {
 	return found
 }
 
+func (o *Object) hasKeyAt(i int, key string) bool {
+	return o.KeyAt(i) == key && o.fields[i].edit != removed
+}
+
 func (o *Object) findIndexed(key string) int {
 	if len(o.index) == 0 {
 		o.buildIndex()
 	}
-	if i := *o.entryFor(key) - 1; i >= 0 && !o.fields[i].removed {
-		return int(i)
-	}
-	return -1
+	return int(*o.entryFor(key)) - 1
 }
 
 // entryFor returns the entry of the index that has key, or else the free one where it belongs.
 func (o *Object) entryFor(key string) *int32 {
 	mask := uint64(len(o.index) - 1)
 	for at := maphash.String(seed, key); ; at++ {
-		if entry := &o.index[at&mask]; *entry == 0 || o.fields[*entry-1].key == key {
+		if entry := &o.index[at&mask]; *entry == 0 || o.hasKeyAt(int(*entry-1), key) {
 			return entry
 		}
 	}
@@ -77,10 +79,10 @@ func (o *Object) buildIndex() {
 	o.index = append(o.index[:0], make([]int32, size)...)
 	for i := range o.fields {
 		f := &o.fields[i]
-		if f.twin = 0; f.removed {
+		if f.twin = 0; f.edit == removed {
 			continue
 		}
-		if entry := o.entryFor(f.key); *entry == 0 {
+		if entry := o.entryFor(o.KeyAt(i)); *entry == 0 {
 			*entry = int32(i + 1)
 		} else {
 			first := &o.fields[*entry-1]
@@ -91,9 +93,16 @@ func (o *Object) buildIndex() {
 
 // indexLast adds the last field, whose key is new, to the index.
 func (o *Object) indexLast() {
-	if count := len(o.fields); 2*count > len(o.index) {
+	count := len(o.fields)
+	if 2*count > len(o.index) {
 		o.buildIndex()
-	} else {
-		*o.entryFor(o.fields[count-1].key) = int32(count)
+		return
+	}
+	// The entry of a removed field is taken over, or adding and deleting one key would take quadratic time.
+	for at, mask := maphash.String(seed, o.KeyAt(count-1)), uint64(len(o.index)-1); ; at++ {
+		if entry := &o.index[at&mask]; *entry == 0 || o.fields[*entry-1].edit == removed {
+			*entry = int32(count)
+			return
+		}
 	}
 }

@@ -28,21 +28,32 @@ type Source struct {
 type Object struct {
 	text       string
 	fields     []field
-	tags       []byte  // by position; see lookup.go
+	edits      []edit
 	index      []int32 // see lookup.go; empty until it is needed
+	tags       []byte  // likewise, by position
 	lookups    int
 	edited     bool
 	unindexed  bool // text came from Load, and nothing has needed its fields yet
 	strayBytes bool
 }
 
+// field has no pointers, so that indexing an event is a few plain stores for each key.
 type field struct {
-	key string
-	// The offsets of `"key":value` in the text. All are 0 for an added field.
-	start, valueStart, end int32
-	twin                   int32 // links the repeats of a key from its first field, last first: 1 + a position
-	removed                bool
-	replacement            Value
+	// The offsets of `"key":value` in the text. All are 0 for an added field, and
+	// keyEnd is 0 whenever the key is to be found in the edit.
+	start, keyEnd, valueStart, end int32
+	// twin links the repeats of a key from its first field, last first: 1 + a position.
+	twin int32
+	// edit is 1 + an index into edits, or 0, or removed.
+	edit int32
+}
+
+const removed = -1
+
+// edit holds what the text does not.
+type edit struct {
+	key   string
+	value Value // Missing if the text's still holds
 }
 
 // keptFields bounds the memory that one huge event leaves behind.
@@ -51,9 +62,10 @@ const keptFields = 1 << 14
 // Reset makes o empty.
 func (o *Object) Reset() {
 	if cap(o.fields) > keptFields {
-		o.fields, o.tags, o.index = nil, nil, nil
+		*o = Object{}
 	}
-	o.text, o.fields, o.tags, o.index, o.lookups = "", o.fields[:0], o.tags[:0], o.index[:0], 0
+	o.fields, o.edits, o.tags, o.index = o.fields[:0], o.edits[:0], o.tags[:0], o.index[:0]
+	o.text, o.lookups = "", 0
 	o.edited, o.unindexed, o.strayBytes = false, false, false
 }
 
@@ -90,12 +102,10 @@ func (o *Object) Load(text string) {
 	o.text, o.unindexed = text, true
 }
 
-func (o *Object) ensureIndexed() {
-	if o.unindexed {
-		o.unindexed = false
-		s := scanner{text: o.text}
-		s.object(0, 1, o)
-	}
+func (o *Object) scanLoaded() {
+	o.unindexed = false
+	s := scanner{text: o.text}
+	s.object(0, 1, o)
 }
 
 // Clone returns a copy of o that shares no memory with it.
@@ -103,15 +113,11 @@ func (o *Object) Clone() *Object {
 	if o.edited || o.unindexed || o.text == "" {
 		return &Object{text: View(o.Append(nil)), unindexed: true, strayBytes: o.strayBytes}
 	}
-	clone := &Object{text: strings.Clone(o.text), fields: slices.Clone(o.fields), tags: slices.Clone(o.tags), strayBytes: o.strayBytes}
-	for i := range clone.fields {
-		clone.fields[i].twin = 0
-		// A key with escapes was decoded into memory of its own, and so differs from the text.
-		if f := &clone.fields[i]; strings.HasPrefix(clone.text[f.start+1:], f.key) {
-			f.key = clone.text[f.start+1:][:len(f.key)]
-		}
+	// Any edits are decoded keys, in memory of their own.
+	return &Object{
+		text: strings.Clone(o.text), fields: slices.Clone(o.fields), edits: slices.Clone(o.edits),
+		index: slices.Clone(o.index), tags: slices.Clone(o.tags), strayBytes: o.strayBytes,
 	}
-	return clone
 }
 
 // HasStrayBytes reports whether the parsed text holds bytes that are not UTF-8.
@@ -119,18 +125,32 @@ func (o *Object) HasStrayBytes() bool { return o.strayBytes }
 
 // Positions returns how many positions there are, those of removed and repeated fields included.
 func (o *Object) Positions() int {
-	o.ensureIndexed()
+	if o.unindexed {
+		o.scanLoaded()
+	}
 	return len(o.fields)
 }
 
-// KeyAt returns the key at a position.
-func (o *Object) KeyAt(i int) string { return o.fields[i].key }
+// KeyAt returns the key at a position, or "" if the field was removed.
+func (o *Object) KeyAt(i int) string {
+	switch f := &o.fields[i]; {
+	case f.edit == removed:
+		return ""
+	case f.keyEnd == 0:
+		return o.edits[f.edit-1].key
+	default:
+		return o.text[f.start+1 : f.keyEnd-1]
+	}
+}
 
 // At returns the value at a position that counts; it is Missing if the field was removed.
 func (o *Object) At(i int) Value {
 	f := &o.fields[i]
-	if f.removed || f.replaced() {
-		return f.replacement
+	if f.edit == removed {
+		return Value{}
+	}
+	if v := o.replacement(f); v != nil {
+		return *v
 	}
 	if f.twin != 0 {
 		f = &o.fields[f.twin-1]
@@ -138,7 +158,15 @@ func (o *Object) At(i int) Value {
 	return JSON(o.text[f.valueStart:f.end])
 }
 
-func (f *field) replaced() bool { return f.replacement.plain || f.replacement.data != "" }
+// replacement returns nil if f has the value that the text gives it.
+func (o *Object) replacement(f *field) *Value {
+	if f.edit > 0 {
+		if v := &o.edits[f.edit-1].value; v.plain || v.data != "" {
+			return v
+		}
+	}
+	return nil
+}
 
 // Get returns the value of key, which is Missing if there is none.
 func (o *Object) Get(key string) Value {
@@ -159,41 +187,41 @@ func (o *Object) Set(key string, v Value) {
 
 // Add is Set for a key that o is known not to have. It returns the new position.
 func (o *Object) Add(key string, v Value) int {
-	o.ensureIndexed()
-	o.push(key, 0, 0, 0).replacement = v
+	position := o.Positions()
+	o.add(key, field{}, v)
 	if len(o.index) > 0 {
 		o.indexLast()
 	}
 	o.edited = true
-	return len(o.fields) - 1
+	return position
+}
+
+// add appends a field whose key the text does not spell.
+func (o *Object) add(key string, f field, v Value) {
+	o.edits = append(o.edits, edit{key, v})
+	f.edit = int32(len(o.edits))
+	o.fields, o.tags = append(o.fields, f), append(o.tags, tagOf(key))
 }
 
 // SetRow makes o the object in which the first keys, no two of them the same, have these strings as their values.
 func (o *Object) SetRow(keys, values []string) {
 	o.Reset()
 	for i, value := range values {
-		o.push(keys[i], 0, 0, 0).replacement = Text(value)
+		o.add(keys[i], field{}, Text(value))
 	}
 	o.edited = true
-}
-
-func (o *Object) push(key string, start, valueStart, end int) *field {
-	n := len(o.fields)
-	if n == cap(o.fields) {
-		o.fields = slices.Grow(o.fields, 4)
-	}
-	o.fields, o.tags = o.fields[:n+1], append(o.tags, tagOf(key))
-	f := &o.fields[n] // set piecemeal, which is much faster than copying a struct with pointers
-	f.key, f.start, f.valueStart, f.end = key, int32(start), int32(valueStart), int32(end)
-	f.twin, f.removed, f.replacement = 0, false, Value{}
-	return f
 }
 
 // SetAt replaces the value at a position that Find or Add returned.
 func (o *Object) SetAt(i int, v Value) {
-	o.RemoveTwins(i)
-	o.fields[i].replacement = v
-	o.edited = true
+	f := &o.fields[i]
+	o.removeRepeats(f)
+	if o.edited = true; f.edit > 0 {
+		o.edits[f.edit-1].value = v
+	} else if f.edit != removed {
+		o.edits = append(o.edits, edit{value: v})
+		f.edit = int32(len(o.edits))
+	}
 }
 
 // Delete removes key, if it is there.
@@ -205,25 +233,21 @@ func (o *Object) Delete(key string) {
 
 // DeleteAt removes the field at a position that Find or Add returned.
 func (o *Object) DeleteAt(i int) {
-	o.RemoveTwins(i)
-	o.remove(i)
+	o.removeRepeats(&o.fields[i])
+	o.fields[i].edit, o.edited = removed, true
 }
 
 // RemoveTwins removes the repeats of the key at a position, which keeps their last value.
 func (o *Object) RemoveTwins(i int) {
-	f := &o.fields[i]
-	if f.twin == 0 {
-		return
-	}
-	f.replacement = o.At(i)
-	for ; f.twin != 0; f.twin = o.fields[f.twin-1].twin {
-		o.remove(int(f.twin - 1))
+	if o.fields[i].twin != 0 {
+		o.SetAt(i, o.At(i))
 	}
 }
 
-func (o *Object) remove(i int) {
-	o.fields[i].removed, o.fields[i].replacement = true, Value{}
-	o.edited = true
+func (o *Object) removeRepeats(f *field) {
+	for ; f.twin != 0; f.twin = o.fields[f.twin-1].twin {
+		o.fields[f.twin-1].edit = removed
+	}
 }
 
 // Edited reports whether Append would write anything other than the parsed text.
@@ -241,7 +265,7 @@ func (o *Object) All() iter.Seq2[string, Value] {
 }
 
 // Counts reports whether the field at a position is neither removed nor a repeat.
-func (o *Object) Counts(i int) bool { return !o.fields[i].removed && o.Find(o.fields[i].key) == i }
+func (o *Object) Counts(i int) bool { return o.Find(o.KeyAt(i)) == i }
 
 // Append appends the object as JSON, on one line and with no line break after it.
 func (o *Object) Append(dst []byte) []byte {
@@ -254,39 +278,33 @@ func (o *Object) Append(dst []byte) []byte {
 // AppendWith is Append with newer values for the positions for which covers, if not nil,
 // is true. If appendValue appends nothing, the field is left out.
 func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue func(dst []byte, i int) []byte) []byte {
-	o.ensureIndexed()
 	dst = append(dst, '{')
-	var runStart, runEnd int32 // unchanged neighbours are copied at once, with the commas between them
-	flush := func() {
-		if runEnd != 0 {
-			dst = append(append(dst, o.text[runStart:runEnd]...), ',')
-			runEnd = 0
+	count := o.Positions()
+	fields := o.fields[:count]
+	for i := 0; i < len(fields); i++ {
+		first := i // unchanged neighbours are copied at once, with the commas between them
+		for i < len(fields) && fields[i].edit == 0 && (covers == nil || !covers(i)) {
+			i++
 		}
-	}
-	for i := range o.fields {
-		f := &o.fields[i]
-		covered := covers != nil && !f.removed && covers(i)
-		if !f.removed && !covered && !f.replaced() {
-			if runEnd == 0 {
-				runStart = f.start
-			}
-			runEnd = f.end
+		if i > first {
+			dst = append(append(dst, o.text[fields[first].start:fields[i-1].end]...), ',')
+		}
+		if i == len(fields) || fields[i].edit == removed {
 			continue
 		}
-		if flush(); f.removed {
-			continue
-		}
-		fieldStart := len(dst)
+		f, fieldStart := &fields[i], len(dst)
 		if f.end != 0 {
 			dst = append(dst, o.text[f.start:f.valueStart]...)
 		} else {
-			dst = append(AppendQuoted(dst, f.key), ':')
+			dst = append(AppendQuoted(dst, o.KeyAt(i)), ':')
 		}
 		valueStart := len(dst)
-		if covered {
+		if covers != nil && covers(i) {
 			dst = appendValue(dst, i)
+		} else if v := o.replacement(f); v != nil {
+			dst = v.Append(dst)
 		} else {
-			dst = f.replacement.Append(dst)
+			dst = append(dst, o.text[f.valueStart:f.end]...)
 		}
 		if len(dst) == valueStart {
 			dst = dst[:fieldStart]
@@ -294,7 +312,6 @@ func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue fun
 			dst = append(dst, ',')
 		}
 	}
-	flush()
 	if dst[len(dst)-1] == ',' {
 		dst = dst[:len(dst)-1]
 	}

@@ -1,10 +1,13 @@
 package event
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // MaxDepth is how deeply objects and arrays may nest.
@@ -34,7 +37,6 @@ type scanner struct {
 	err        error
 	multiline  bool // there is a line break between tokens
 	strayBytes bool // a string holds bytes that are not UTF-8
-	escaped    bool // a string has held a backslash since this was last cleared
 }
 
 const failed = -1
@@ -90,7 +92,7 @@ func (s *scanner) space(i int) int {
 func (s *scanner) value(i, depth int) int {
 	switch peek(s.text, i) {
 	case '"':
-		return s.string(i)
+		return s.restOfString(i + 1)
 	case '{':
 		return s.object(i, depth+1, nil)
 	case '[':
@@ -105,7 +107,8 @@ func (s *scanner) value(i, depth int) int {
 	return s.number(i)
 }
 
-// object also adds each member to into, unless that is nil.
+// object also adds each member to into, unless that is nil. Most of an event's bytes
+// pass through here, so compact JSON and plain strings are handled without a call.
 func (s *scanner) object(i, depth int, into *Object) int {
 	if depth > MaxDepth {
 		s.err = ErrTooDeep
@@ -122,11 +125,14 @@ func (s *scanner) object(i, depth int, into *Object) int {
 			}
 		}
 		start := i
-		s.escaped = false
-		if i = s.string(i); i == failed {
+		i = skipPlain(text, i+1)
+		plainKey := peek(text, i) == '"'
+		if plainKey {
+			i++
+		} else if i = s.restOfString(i); i == failed {
 			return failed
 		}
-		keyEnd, keyEscaped := i, s.escaped
+		keyEnd := i
 		if peek(text, i) != ':' {
 			if i = s.space(i); peek(text, i) != ':' {
 				return s.fail(i, "expected ':' after a key")
@@ -136,8 +142,14 @@ func (s *scanner) object(i, depth int, into *Object) int {
 			i = s.space(i)
 		}
 		valueStart := i
-		if peek(text, i) == '"' {
-			i = s.string(i)
+		if c := peek(text, i); c == '"' {
+			if i = skipPlain(text, i+1); peek(text, i) == '"' {
+				i++
+			} else {
+				i = s.restOfString(i)
+			}
+		} else if isDigit(c) {
+			i = s.number(i)
 		} else {
 			i = s.value(i, depth)
 		}
@@ -145,11 +157,14 @@ func (s *scanner) object(i, depth int, into *Object) int {
 			return failed
 		}
 		if into != nil {
-			key := text[start+1 : keyEnd-1]
-			if keyEscaped {
-				key = JSON(text[start:keyEnd]).Text()
+			f := field{start: int32(start), keyEnd: int32(keyEnd), valueStart: int32(valueStart), end: int32(i)}
+			if key := text[start+1 : keyEnd-1]; plainKey || !strings.Contains(key, `\`) {
+				into.fields = append(into.fields, f)
+				into.tags = append(into.tags, tagOf(key))
+			} else {
+				f.keyEnd = 0
+				into.add(JSON(text[start:keyEnd]).Text(), f, Value{})
 			}
-			into.push(key, start, valueStart, i)
 		}
 		if peek(text, i) != ',' {
 			if i = s.space(i); peek(text, i) == '}' {
@@ -190,11 +205,10 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// load8 compiles to one load.
+// load8 returns the eight bytes from i, which the caller has checked to lie within text.
+// The compiler's own checks would cost more than the work.
 func load8(text string, i int) uint64 {
-	b := text[i : i+8]
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), i))[:])
 }
 
 // special sets the high bit of the first byte of w that is a quote, a backslash, a
@@ -204,17 +218,22 @@ func special(w uint64) uint64 {
 	return ((w ^ eachByte*0x02) - eachByte*0x21 | ((w ^ eachByte*'\\') - eachByte) | w) & highBits
 }
 
-func (s *scanner) string(i int) int {
-	text := s.text
-	for i++; ; {
-		if i+8 <= len(text) {
-			found := special(load8(text, i))
-			if found == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(found) >> 3
+// skipPlain returns the offset of the first special byte from i on. It may stop short
+// within the last eight bytes of text.
+func skipPlain(text string, i int) int {
+	for ; i+8 <= len(text); i += 8 {
+		if found := special(load8(text, i)); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
 		}
+	}
+	return i
+}
+
+// restOfString takes an offset inside a string.
+func (s *scanner) restOfString(i int) int {
+	text := s.text
+	for {
+		i = skipPlain(text, i)
 		switch c := peek(text, i); {
 		case c == '"':
 			return i + 1
@@ -242,7 +261,6 @@ func (s *scanner) wideRunes(i int) int {
 }
 
 func (s *scanner) escape(i int) int {
-	s.escaped = true
 	switch peek(s.text, i+1) {
 	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
 		return i + 2

@@ -2,7 +2,6 @@ package event
 
 import (
 	"iter"
-	"math/bits"
 	"strings"
 	"unsafe"
 
@@ -114,13 +113,8 @@ func AppendEscaped(dst []byte, content string) []byte {
 	const hex = "0123456789abcdef"
 	copied := 0
 	for i := 0; i < len(content); {
-		if i+8 <= len(content) {
-			found := special(load8(content, i))
-			if found == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(found) >> 3
+		if i = skipPlain(content, i); i == len(content) {
+			break
 		}
 		c := content[i]
 		i++

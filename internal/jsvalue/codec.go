@@ -50,12 +50,16 @@ type Codec struct {
 	newest  *array
 	objects recycler[object]
 	arrays  recycler[array]
+	dates   recycler[goja.Object]
 	encoded []byte // backs the JSON that this event's results point into
 	spare   []byte // for text on its way to becoming a string
 	encoder encoder
 
-	objectPrototype, arrayPrototype, matches      *goja.Object
-	arrayOf, isArray, keys, reflectGet, isRawJSON Native
+	argument [1]goja.Value
+
+	getTime, setTime                                    Native
+	objectPrototype, arrayPrototype, matches, dateClass *goja.Object
+	arrayOf, isArray, keys, reflectGet, isRawJSON       Native
 }
 
 // New returns a Codec for vm, and gives vm a JSON.parse and JSON.stringify built on it.
@@ -64,6 +68,11 @@ func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
 	if !c.Retains {
 		c.objects.limit, c.arrays.limit = keptValues, keptValues
 	}
+	if !c.Retains && c.LightArrays { // and so it gives no properties to dates either
+		c.dates.limit = keptValues
+	}
+	c.dateClass = Lookup(vm, "Date")
+	c.getTime, c.setTime = NativeOf(Lookup(vm, "Date", "prototype", "getTime")), NativeOf(Lookup(vm, "Date", "prototype", "setTime"))
 	c.encoder.Codec = c
 	c.objectPrototype, c.arrayPrototype = Lookup(vm, "Object", "prototype"), Lookup(vm, "Array", "prototype")
 	c.arrayOf = NativeOf(Lookup(vm, "Array", "of"))
@@ -162,7 +171,7 @@ const (
 	keptBytes  = 1 << 20
 )
 
-// recycler holds the objects or arrays of earlier events, for the next one.
+// recycler holds the objects, arrays or dates of earlier events, for the next one.
 type recycler[T any] struct {
 	kept  []*T
 	used  int // by this event
@@ -191,7 +200,8 @@ func (c *Codec) Open(ev *event.Object) *goja.Object {
 	if cap(c.encoded) > keptBytes {
 		c.encoded = nil
 	}
-	c.objects.used, c.arrays.used, c.encoded, c.oddArrays = 0, 0, c.encoded[:0], nil
+	c.objects.used, c.arrays.used, c.dates.used = 0, 0, 0
+	c.encoded, c.oddArrays = c.encoded[:0], nil
 	if c.Retains {
 		ev = ev.Clone()
 	} else {

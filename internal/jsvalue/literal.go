@@ -72,6 +72,7 @@ func (o *object) copyFrom(source goja.Value, except []goja.Value) {
 		// Both objects must hold the same nested one, so that has to be made now.
 		if isNew && from.verbatim && from.touched(position) == nil && kind != event.Map && kind != event.Array {
 			o.fields.Add(key, json)
+			o.lastKey = ""
 			continue
 		}
 		s := o.set(key, from.valueAt(position))

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
@@ -26,6 +25,9 @@ type object struct {
 	slots     []slot  // the fields that the script has touched
 	slotAt    []int32 // by position in fields: 1 + the index in slots, or 0
 	positions []int32 // see order
+
+	lastKey      string
+	lastPosition int
 }
 
 type slot struct {
@@ -59,6 +61,7 @@ func (c *Codec) newObject(verbatim bool) *object {
 		o.slots, o.slotAt, o.positions = nil, nil, nil
 	}
 	o.own.Reset()
+	o.lastKey = ""
 	o.fields, o.verbatim, o.slots, o.slotAt = &o.own, verbatim, o.slots[:0], o.slotAt[:0]
 	return o
 }
@@ -75,9 +78,17 @@ func (c *Codec) lazyObject(v goja.Value) *object {
 	return nil
 }
 
+// find remembers its last answer, since goja asks Has before each Set, and scripts read a field and then write it.
 func (o *object) find(key string) int {
+	if key == "" || key != o.lastKey {
+		o.lastKey, o.lastPosition = key, o.search(key)
+	}
+	return o.lastPosition
+}
+
+func (o *object) search(key string) int {
 	i := o.fields.Find(key)
-	if i >= 0 || !strings.Contains(key, replacement) {
+	if i >= 0 || isASCII(key) {
 		return i
 	}
 	// goja turns each stray byte of a key into U+FFFD on its way to the script and back.
@@ -146,6 +157,7 @@ func (o *object) set(key string, v goja.Value) *slot {
 	position := o.find(key)
 	if position < 0 {
 		position = o.fields.Add(key, event.JSON("null"))
+		o.lastPosition = position
 	} else {
 		o.fields.RemoveTwins(position)
 	}
@@ -157,6 +169,7 @@ func (o *object) set(key string, v goja.Value) *slot {
 func (o *object) Delete(key string) bool {
 	if position := o.find(key); position >= 0 {
 		o.fields.DeleteAt(position)
+		o.lastPosition = -1
 		if s := o.touched(position); s != nil {
 			s.value = nil
 		}
