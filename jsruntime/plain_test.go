@@ -120,6 +120,8 @@ var rewrites = []string{
 	`__e.v = [[10, 9, 'é', 'B'].sort(), ['b', 'é', 'B', '😀', '\uffff', 'b'].sort(), [3, undefined, 1].sort((a, b) => a - b), [[1, [2]]].flat(2), [1, 2, 3].splice(1, 1), [1].concat([2], 3), [...[1, 2]].reverse(), [1, 2].at(-1)]`,
 	`__e.v = [''.split(','), ',a,'.split(','), 'abab'.split('ab'), 'ab'.split(''), 'ab'.split(), 'a,é'.split(','), 'a1b'.split(1), Math.max(...[1, 2]), [] instanceof Array, [[]].map(Array.isArray)]`,
 	`__e.v = [' \t\v\f\r\n\x1c a\x1f ', '\x85Aé\xa0'].map((s) => [s.trim(), s.toUpperCase(), s.toLowerCase(), s.startsWith(' '), s.endsWith(''), s.includes('a', 9), s.includes(1)])`, `'a'.includes(/a/)`,
+	`let a, b = 0, c = 1, f; const d = 1; __e.v = [a ??= 1, a ??= 2, b ||= 3, c &&= 4, d ??= 5, (f ??= () => 1).name, a, b, c]`, `const a = null; a ??= 1`, `nowhere ??= 1`,
+	`const dates = [0, 1].map((n) => new Date(n)); dates[0].label = 'x'; __e.v = [dates, dates[1].label]`,
 	`const seen = new WeakSet(), byObject = new Map(); const o = {}; seen.add(o); byObject.set(o, 1); __e.v = [seen.has(o), seen.has({}), byObject.get(o), Object.prototype.toString.call([]), Object.prototype.hasOwnProperty.call({a: 1}, 'a')]`,
 	`class Base { constructor() { return {} } } class Child extends Base { #n = 1; static has(o) { return #n in o } } __e.v = Child.has(new Child())`,
 	`const it = {next: () => ({done: true})}; __e.v = [new Error('m', {cause: 1}).cause, Object.create({a: 1}).a, it.next(), Object.keys(Object.groupBy?.([1], () => 'k') ?? {})]`,

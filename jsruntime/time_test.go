@@ -50,6 +50,7 @@ func TestTimeArguments(t *testing.T) {
 		`strptime(1709634030000000007n, '%s')`:                   "Date 2024-03-05T10:20:30.000Z",
 		`strptime(undefined, '%Y')`:                              "null",
 		`strptime(['2024'], '%Y')`:                               "null",
+		`strptime('05/03/24', '%d/%m/%Y')`:                       "null",
 		`strptime('2024')`:                                       "null",
 
 		`parse(1709634030.123)`:                  "Date 2024-03-05T10:20:30.123Z",
@@ -100,6 +101,21 @@ func TestTimeArguments(t *testing.T) {
 	} {
 		if got := evaluate(t, "C.Time."+expression, inTokyo(t, new(bytes.Buffer))); got != want {
 			t.Errorf("%s = %s, want %s", expression, got, want)
+		}
+	}
+}
+
+func TestDatesAreNotShared(t *testing.T) {
+	for _, script := range []string{
+		`const [a, b] = [1e9, 2e9].map((t) => C.Time.parse(t)); __e.v = [a.getUTCFullYear(), b.getUTCFullYear(), a.seen]; a.setUTCFullYear(1)`,
+		`const [a, b] = [1e9, 2e9].map((t) => C.Time.parse(t)); __e.v = [a.getUTCFullYear(), b.getUTCFullYear(), a.seen]; a.seen = 1`,
+		`const a = C.state.a ??= C.Time.parse(1e9), b = C.Time.parse(2e9); __e.v = [a.getUTCFullYear(), b.getUTCFullYear(), null]`,
+	} {
+		program := compile(t, script, jsruntime.Options{})
+		for range 2 {
+			if got, err := run(t, program, `{}`); got != `{"v":[2001,2033,null]}` {
+				t.Errorf("%s: got %s, %v", script, got, err)
+			}
 		}
 	}
 }

@@ -106,6 +106,9 @@ func goLayoutFormat(layout string) (timeFormat, error) {
 // withWholeMinuteOffset keeps the instant right where a layout would cut the seconds off
 // an offset, as those of local mean time have.
 func withWholeMinuteOffset(t time.Time) time.Time {
+	if t.Location() == time.UTC {
+		return t
+	}
 	if name, offset := t.Zone(); offset%60 != 0 {
 		return t.In(time.FixedZone(name, offset-offset%60))
 	}

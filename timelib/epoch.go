@@ -95,7 +95,9 @@ func FromEpoch(n float64, u Unit) (time.Time, Unit, error) {
 	}
 	whole := math.Trunc(n)
 	switch {
-	case u == Seconds && (size < 1<<32 || whole == n && size < 1<<53):
+	case u == Seconds && whole == n && size < 1<<53:
+		return epochTime(int64(n), 0, u)
+	case u == Seconds && size < 1<<32:
 		return epochTime(int64(whole), int64(math.Round((n-whole)*1e6))*1e3, u)
 	case u == Milliseconds && whole == n && size < 1<<53:
 		return epochTime(int64(n)/1e3, int64(n)%1e3*1e6, u)

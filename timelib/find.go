@@ -86,10 +86,12 @@ func Parse(text string, d *Defaults) (Match, error) {
 	end := skipDigits(text, first)
 
 	err := ErrNoMatch
-	if s := (scanner{text: text, order: d.order(), whole: true}); s.timestamp(first, end) && s.start == start && s.isAtEnd() {
-		var m Match
-		if m, err = s.match(d); err == nil {
-			return m, nil
+	if usualEpoch := end-first == len(text) && (len(text) == 10 || len(text) == 13); !usualEpoch {
+		if s := (scanner{text: text, order: d.order(), whole: true}); s.timestamp(first, end) && s.start == start && s.isAtEnd() {
+			var m Match
+			if m, err = s.match(d); err == nil {
+				return m, nil
+			}
 		}
 	}
 

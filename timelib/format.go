@@ -41,6 +41,11 @@ func Compile(format string) (*Format, error) {
 // Append appends t, as it reads in its own location, to dst.
 func (f *Format) Append(dst []byte, t time.Time) []byte {
 	if f.printer == nil {
+		// The commonest conversion of all, at twice the speed of package time.
+		if t.Location() == time.UTC && (f.goLayout == time.RFC3339 || f.goLayout == time.RFC3339Nano && t.Nanosecond() == 0) {
+			year, month, day := t.Date()
+			return append(appendAfterYear(appendPadded(dst, year, 4), month, day, t), 'Z')
+		}
 		return t.AppendFormat(dst, f.goLayout)
 	}
 	if !f.showsInstant && t.Location() != time.UTC {

@@ -10,27 +10,30 @@ import (
 func AppendISO(dst []byte, t time.Time) []byte {
 	t = t.UTC()
 	year, month, day := t.Date()
-	hour, minute, second := t.Clock()
-	millis := t.Nanosecond() / 1e6
 	switch {
 	case year < 0:
 		dst = appendPadded(dst, year, 6)
 	case year > 9999:
 		dst = appendPadded(append(dst, '+'), year, 6)
 	default:
-		dst = appendTwoDigits(appendTwoDigits(dst, year/100), year%100)
+		dst = appendPadded(dst, year, 4)
 	}
-	const template = "-00-00T00:00:00.000Z"
+	millis := t.Nanosecond() / 1e6
+	return append(appendTwoDigits(append(appendAfterYear(dst, month, day, t), '.'), millis/10), byte('0'+millis%10), 'Z')
+}
+
+// appendAfterYear appends the part of ISO 8601 from the month to the second.
+func appendAfterYear(dst []byte, month time.Month, day int, t time.Time) []byte {
+	const template = "-00-00T00:00:00"
+	hour, minute, second := t.Clock()
 	dst = append(dst, template...)
-	rest := dst[len(dst)-len(template):]
+	rest := (*[len(template)]byte)(dst[len(dst)-len(template):])
 	put := func(at, n int) { copy(rest[at:at+2], digitPairs[2*n:2*n+2]) }
 	put(1, int(month))
 	put(4, day)
 	put(7, hour)
 	put(10, minute)
 	put(13, second)
-	put(16, millis/10)
-	rest[18] = digitPairs[2*(millis%10)+1]
 	return dst
 }
 

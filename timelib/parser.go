@@ -157,6 +157,9 @@ func newStep(t, next token) step {
 		return step{field: fieldYear, minDigits: 4, maxDigits: 4}
 	}
 	number := numberTokens[t.verb]
+	if t.verb == 'Y' && t.flag == 0 { // 05/03/24 is far likelier to be a short year than one in the first century
+		return step{field: fieldYear, minDigits: 3, maxDigits: 4}
+	}
 	return step{field: number.field, minDigits: 1, maxDigits: int(number.digits)}
 }
 

@@ -196,6 +196,16 @@ func (o *Object) Add(key string, v Value) int {
 	return position
 }
 
+// decodeLastKey gives the field that has just been scanned its real key, if the text has escapes in it.
+func (o *Object) decodeLastKey(quoted string) {
+	if _, escaped := JSON(quoted).Body(); escaped {
+		last := len(o.fields) - 1
+		f := o.fields[last]
+		o.fields, o.tags, f.keyEnd = o.fields[:last], o.tags[:last], 0
+		o.add(JSON(quoted).Text(), f, Value{})
+	}
+}
+
 // add appends a field whose key the text does not spell.
 func (o *Object) add(key string, f field, v Value) {
 	o.edits = append(o.edits, edit{key, v})

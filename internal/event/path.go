@@ -71,6 +71,9 @@ func (p Path) isFlatKey(o *Object) bool {
 
 // Get returns the value at the path, which is Missing if there is none.
 func (p Path) Get(o *Object) Value {
+	if len(p.steps) == 1 {
+		return o.Get(p.steps[0].key)
+	}
 	if p.isFlatKey(o) {
 		return o.Get(p.text)
 	}

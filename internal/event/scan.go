@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"strings"
+	"slices"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -157,13 +157,16 @@ func (s *scanner) object(i, depth int, into *Object) int {
 			return failed
 		}
 		if into != nil {
-			f := field{start: int32(start), keyEnd: int32(keyEnd), valueStart: int32(valueStart), end: int32(i)}
-			if key := text[start+1 : keyEnd-1]; plainKey || !strings.Contains(key, `\`) {
-				into.fields = append(into.fields, f)
-				into.tags = append(into.tags, tagOf(key))
-			} else {
-				f.keyEnd = 0
-				into.add(JSON(text[start:keyEnd]).Text(), f, Value{})
+			n := len(into.fields)
+			if n == cap(into.fields) {
+				into.fields = slices.Grow(into.fields, 4)
+			}
+			into.fields = into.fields[:n+1]
+			f := &into.fields[n] // filled in place: copying a field that was built on the stack stalls the processor
+			f.start, f.keyEnd, f.valueStart, f.end, f.twin, f.edit = int32(start), int32(keyEnd), int32(valueStart), int32(i), 0, 0
+			into.tags = append(into.tags, tagOf(text[start+1:keyEnd-1]))
+			if !plainKey {
+				into.decodeLastKey(text[start:keyEnd])
 			}
 		}
 		if peek(text, i) != ',' {

@@ -111,6 +111,9 @@ func AppendQuoted(dst []byte, content string) []byte {
 // AppendEscaped is AppendQuoted without the quotes.
 func AppendEscaped(dst []byte, content string) []byte {
 	const hex = "0123456789abcdef"
+	if last := len(content) - 8; last >= 0 && special(load8(content, last)) == 0 && skipPlain(content, 0) > last {
+		return append(dst, content...)
+	}
 	copied := 0
 	for i := 0; i < len(content); {
 		if i = skipPlain(content, i); i == len(content) {

@@ -73,15 +73,19 @@ func (c *Chunk) Next() *Record {
 	}
 	s, l, r := c.spans[c.next], c.layout, &c.scratch.record
 	c.next++
-	c.line += bytes.Count(c.buf[c.counted:s.start], []byte{l.lineEnd})
+	if gap := c.buf[c.counted:s.start]; len(gap) == 1 && gap[0] == l.lineEnd {
+		c.line++
+	} else {
+		c.line += bytes.Count(gap, []byte{l.lineEnd})
+	}
 	c.counted = s.start
 	if l.format != JSON && l.table == nil && !l.multiline {
 		c.counted = s.end // there is no line end inside it to count
 	}
-	*r = Record{
-		Source: event.Source{File: l.name, Line: c.line, ModTime: l.modTime},
-		Text:   event.View(c.buf[s.start:s.end]), layout: l, row: &c.scratch.row,
+	if r.layout != l || r.err != nil { // usually only the line and the text differ from the last record's
+		*r = Record{Source: event.Source{File: l.name, ModTime: l.modTime}, layout: l, row: &c.scratch.row}
 	}
+	r.Source.Line, r.Text = c.line, event.View(c.buf[s.start:s.end])
 	switch {
 	case c.continues:
 		r.err = l.tooLarge()

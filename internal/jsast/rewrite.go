@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
 )
 
@@ -65,7 +66,7 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 		if call, ok := node.(*ast.CallExpression); ok && r.bound["C"] && methodName(call) != "" && isBuiltin(DottedName(call.Callee)) {
 			call.Callee = r.bind(DottedName(call.Callee), call.Callee)
 		}
-		return r.guard(node, parents)
+		return r.guard(expandLogicalAssignment(node), parents)
 	})
 	if light && !t.Retains { // a kept lazy object would never let go of its deleted keys
 		rewrite(t.top, r.lighten)
@@ -75,6 +76,21 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 		t.outer.ParameterList.List = append(t.outer.ParameterList.List, &ast.Binding{Target: r.bind(name, t.outer)})
 	}
 	return Rewritten{Bindings: names, LightObjects: light, LightArrays: r.lightArrays}
+}
+
+// expandLogicalAssignment turns `x ??= y` into `x ?? (x = y)`, for which goja allocates no reference.
+func expandLogicalAssignment(node ast.Node) ast.Node {
+	assignment, ok := node.(*ast.AssignExpression)
+	if !ok || assignment.Operator != token.COALESCE && assignment.Operator != token.LOGICAL_OR && assignment.Operator != token.LOGICAL_AND {
+		return node
+	}
+	variable, ok := assignment.Left.(*ast.Identifier)
+	if !ok {
+		return node
+	}
+	plain := *assignment
+	plain.Operator = token.ASSIGN
+	return &ast.BinaryExpression{Operator: assignment.Operator, Left: variable, Right: &plain}
 }
 
 // insertBeforeMain puts declarations in a block with the call of MainFunction, where they hide nothing from a module.
