@@ -26,6 +26,8 @@ type Options struct {
 	Zone *time.Location
 	// Now is the clock, for Date.now and for timestamps that have no year. It must be safe for concurrent use.
 	Now func() time.Time
+	// YearFromFile leaves timestamps that have no year to be placed by the time of their file, even though Now is set.
+	YearFromFile bool
 	// Year, if not zero, is the year of timestamps that have none.
 	Year int
 	// DateOrder says how to read 05/03/2024 where no format is given.

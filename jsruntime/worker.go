@@ -6,11 +6,11 @@ import (
 	"log/slog"
 	"runtime"
 	"strings"
-	"time"
 
 	"github.com/dop251/goja"
 
 	"github.com/restamp/restamp/internal/builtins"
+	"github.com/restamp/restamp/internal/clock"
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/jsast"
 	"github.com/restamp/restamp/internal/jsvalue"
@@ -132,10 +132,7 @@ func (w *Worker) OnStuck(giveUp func(error)) {
 func (w *Worker) Apply(ctx context.Context, ev *event.Object, source *event.Source) (Outcome, error) {
 	env := &w.env
 	env.Context, env.Source, env.Dropped, env.Emitted = ctx, source, false, env.Emitted[:0]
-	env.Defaults.Reference = source.ModTime
-	if now := w.program.options.Now; now != nil {
-		env.Defaults.Now, env.Defaults.Reference = now(), time.Time{}
-	}
+	clock.Set(&env.Defaults, w.program.options.Now, w.program.options.YearFromFile, source.ModTime)
 	w.target = ev
 	if err := w.guarded(ctx, w.runTarget); err != nil {
 		return Outcome{}, err

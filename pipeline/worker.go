@@ -2,8 +2,8 @@ package pipeline
 
 import (
 	"context"
-	"time"
 
+	"github.com/restamp/restamp/internal/clock"
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/stream"
 	"github.com/restamp/restamp/jsruntime"
@@ -79,7 +79,8 @@ func (w *worker) applyFrom(ctx context.Context, first int, ev *event.Object, emi
 			}
 		}
 		if state.script == nil {
-			w.pipeline.steps[i].conversion.apply(ev, &state.conversion, w.defaultsFor(source), out)
+			clock.Set(&w.defaults, w.pipeline.options.Now, w.pipeline.options.YearFromFile, source.ModTime)
+			w.pipeline.steps[i].conversion.apply(ev, &state.conversion, &w.defaults, out)
 			continue
 		}
 		outcome, err := state.script.Apply(ctx, ev, source)
@@ -106,10 +107,12 @@ func (w *worker) applyFrom(ctx context.Context, first int, ev *event.Object, emi
 	return out.Write(ev)
 }
 
-func (w *worker) defaultsFor(source *event.Source) *timelib.Defaults {
-	w.defaults.Reference = source.ModTime
-	if now := w.pipeline.options.Now; now != nil {
-		w.defaults.Now, w.defaults.Reference = now(), time.Time{}
+// NewTransform returns a worker of the caller's own. Like [Pipeline.Process] it is for
+// restamp's commands: those that show what becomes of each event.
+func (p *Pipeline) NewTransform() (stream.Transform, error) {
+	w, err := p.newWorker()
+	if err != nil {
+		return nil, err
 	}
-	return &w.defaults
+	return w, nil
 }

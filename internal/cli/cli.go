@@ -84,7 +84,6 @@ Exit status: 0 all well; 1 some events failed; 2 bad usage, script or pipeline;
 		a.typesCommand(),
 		a.serveCommand(),
 		a.depsCommand(),
-		a.shardCommand(),
 	)
 	addCompletions(root)
 	return root

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -71,6 +72,7 @@ type scriptFlags struct {
 	vars      []string
 	timeout   time.Duration
 	maxMemory byteSize
+	started   time.Time
 }
 
 func (f *scriptFlags) register(cmd *cobra.Command) {
@@ -79,6 +81,9 @@ func (f *scriptFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.vars, "var", nil, "`KEY=VALUE` becomes C.vars.KEY (may be repeated)")
 	flags.DurationVar(&f.timeout, "timeout", jsruntime.DefaultTimeout, "the most `TIME` that a script may spend on one event")
 	flags.Var(&f.maxMemory, "max-memory", "the most memory that scripts may hold (default 1GiB)")
+	// For launchers, whose tasks must share one clock. Unlike --now, it leaves the year of a timestamp to the time of its file.
+	flags.TimeVar(&f.started, "started", time.Time{}, []string{time.RFC3339Nano}, "the `TIME` at which the whole job started")
+	cobra.CheckErr(flags.MarkHidden("started"))
 }
 
 // options returns what the flags say, and makes it hold for the whole process.
@@ -93,8 +98,8 @@ func (a *app) options(f *scriptFlags, maxEventSize int) (pipeline.Options, error
 		Timeout: f.timeout, MaxEventSize: maxEventSize, MaxMemory: int64(f.maxMemory),
 		Vars: map[string]string{}, Logger: a.logger(),
 	}
-	if !d.Now.IsZero() {
-		o.Now = func() time.Time { return d.Now }
+	if now := cmp.Or(d.Now, f.started); !now.IsZero() {
+		o.Now, o.YearFromFile = func() time.Time { return now }, d.Now.IsZero()
 	}
 	if f.timeout < 0 {
 		return o, fmt.Errorf("--timeout %v: it cannot be negative", f.timeout)

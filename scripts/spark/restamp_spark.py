@@ -167,7 +167,7 @@ def run_partition(job: Job, rows: Iterable[Row]) -> Iterator[Block]:
     with tempfile.TemporaryDirectory() as folder:
         events, rejects = Path(folder, "events").absolute(), Path(folder, "rejects").absolute()
         output = str(events).replace("{", "{{").replace("}", "}}")
-        command = [binary, "shard", *job.flags, "--format=rejects", "--workers=1"]
+        command = [binary, "run", *job.flags, "--format=rejects", "--workers=1"]
         command += [f"--output={output}", f"--rejects={rejects}", "--", job.entry]
         process = subprocess.Popen(command, cwd=bundle / "job", stdin=subprocess.PIPE)
         with suppress(BrokenPipeError), process:  # the exit status says why it stopped reading
@@ -231,7 +231,7 @@ def launch(args: argparse.Namespace, folder: Path) -> int:
         shared = [f"--tz={spark.conf.get('spark.sql.session.timeZone')}"]
         shared += [f"--started={datetime.now(timezone.utc).isoformat()}"]
         shared += flags(*SCRIPT_FLAGS, *RUN_FLAGS)
-        trial = [binary, "shard", *shared, "--", args.script]
+        trial = [binary, "run", *shared, "--", args.script]
         if subprocess.run(trial, input=b"", check=False).returncode != 0:
             raise UsageError("restamp does not take these flags")
         lines = read_lines(spark, args.inputs)
