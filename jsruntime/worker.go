@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"runtime"
 	"strings"
 
@@ -81,8 +82,10 @@ func (w *Worker) load() {
 	names := w.program.tree.Names
 	helpers := installGuards(env.Codec, names)
 	env.InstallShortcuts(func(name string) bool { return names[name] })
-	helpers[jsast.ArrayLiteral], helpers[jsast.Pattern] = env.ArrayLiteral, env.Pattern
-	helpers[jsast.ObjectLiteral], helpers[jsast.ObjectRest] = env.ObjectLiteral, env.ObjectRest
+	maps.Copy(helpers, map[string]jsvalue.Native{
+		jsast.ArrayLiteral: env.ArrayLiteral, jsast.ObjectLiteral: env.ObjectLiteral, jsast.ObjectRest: env.ObjectRest, jsast.Pattern: env.Pattern,
+		jsast.KeysCursor: env.KeysCursor, jsast.EntriesCursor: env.EntriesCursor, jsast.ForInCursor: env.ForInCursor,
+	})
 	var bound []goja.Value
 	for _, name := range w.program.needs.Bindings {
 		if helper, ok := helpers[name]; ok {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/restamp/restamp/jsruntime"
 	"github.com/restamp/restamp/pipeline"
 )
 
@@ -52,7 +53,7 @@ func (f *convertFlags) compile(options pipeline.Options) (*pipeline.Pipeline, er
 
 func (a *app) convertCommand() *cobra.Command {
 	var convert convertFlags
-	var script scriptFlags
+	script := scriptFlags{timeout: jsruntime.DefaultTimeout} // it runs no script, and takes only the flags for time
 	var files fileFlags
 	cmd := &cobra.Command{
 		Use:   "convert --field PATH [FILE...]",

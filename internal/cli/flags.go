@@ -101,8 +101,8 @@ func (a *app) options(f *scriptFlags, maxEventSize int) (pipeline.Options, error
 	if now := cmp.Or(d.Now, f.started); !now.IsZero() {
 		o.Now, o.YearFromFile = func() time.Time { return now }, d.Now.IsZero()
 	}
-	if f.timeout < 0 {
-		return o, fmt.Errorf("--timeout %v: it cannot be negative", f.timeout)
+	if f.timeout <= 0 {
+		return o, fmt.Errorf("--timeout %v: it must be more than zero", f.timeout)
 	}
 	for _, pair := range f.vars {
 		key, value, ok := strings.Cut(pair, "=")

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 )
 
 // Path leads to a value inside an event: `a.b`, `$.rows[0]['a.b']`.
@@ -91,6 +93,7 @@ func (p Path) getNested(o *Object) Value {
 // nested recycles the indexes that paths make on their way down.
 var nested = sync.Pool{New: func() any { return new(Object) }}
 
+// get leaves only arrays to gjson, which takes the first of a repeated key.
 func (s step) get(v Value) Value {
 	if s.index < 0 && v.Kind() == Map {
 		o := nested.Get().(*Object)
@@ -98,12 +101,8 @@ func (s step) get(v Value) Value {
 		o.Open(v)
 		return o.Get(s.key)
 	}
-	i := 0
-	for item := range v.Items() {
-		if i == s.index {
-			return item
-		}
-		i++
+	if s.index >= 0 && v.Kind() == Array {
+		return JSON(gjson.Get(v.data, strconv.Itoa(s.index)).Raw)
 	}
 	return Value{}
 }

@@ -3,7 +3,6 @@ package jsast
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/unistring"
@@ -89,54 +88,4 @@ func (r *rewriter) splitRest(declaration *ast.LexicalDeclaration) {
 		{Target: pattern.Rest.(ast.BindingTarget), Initializer: r.call(ObjectRest, pattern, arguments...)},
 	}
 	pattern.Rest = nil
-}
-
-// indexPairs turns the [key, value] that takes an item of Object.entries into
-// {0: key, 1: value}, which needs no iterator.
-func (r *rewriter) indexPairs(node ast.Node, parents []ast.Node) ast.Node {
-	pair, ok := node.(*ast.ArrayPattern)
-	if !ok || pair.Rest != nil || !r.isEntries(listOf(parents)) {
-		return node
-	}
-	indexed := &ast.ObjectPattern{LeftBrace: pair.LeftBracket, RightBrace: pair.RightBracket}
-	for i, element := range pair.Elements {
-		if element != nil {
-			key := &ast.StringLiteral{Idx: element.Idx0(), Value: unistring.String(strconv.Itoa(i))}
-			indexed.Properties = append(indexed.Properties, &ast.PropertyKeyed{Key: key, Kind: ast.PropertyKindValue, Value: element})
-		}
-	}
-	return indexed
-}
-
-// listOf returns the list whose items a pattern takes: in a for-of loop, or as the only parameter of a callback.
-func listOf(parents []ast.Node) ast.Expression {
-	if loop, ok := Parent(parents, 2).(*ast.ForOfStatement); ok {
-		if _, declared := Parent(parents, 1).(*ast.ForDeclaration); declared {
-			return loop.Source
-		}
-	}
-	callback, ok := Parent(parents, 3).(*ast.ArrowFunctionLiteral)
-	if ok && Parent(parents, 2) == ast.Node(callback.ParameterList) && takesOneItem(Parent(parents, 4), callback) {
-		return Parent(parents, 4).(*ast.CallExpression).Callee.(*ast.DotExpression).Left
-	}
-	return nil
-}
-
-// takesOneItem reports whether node is list.method(callback), and the callback sees an item but not the list.
-func takesOneItem(node ast.Node, callback *ast.ArrowFunctionLiteral) bool {
-	return oneOf(methodName(node), "map filter forEach some every find flatMap") &&
-		slices.Equal(node.(*ast.CallExpression).ArgumentList, []ast.Expression{callback}) &&
-		len(callback.ParameterList.List) == 1 && callback.ParameterList.Rest == nil
-}
-
-func (r *rewriter) isEntries(list ast.Expression) bool {
-	call, ok := list.(*ast.CallExpression)
-	if !ok {
-		return false
-	}
-	if methodName(call) == "filter" && len(call.ArgumentList) == 1 {
-		callback, ok := call.ArgumentList[0].(*ast.ArrowFunctionLiteral)
-		return ok && takesOneItem(call, callback) && r.isEntries(call.Callee.(*ast.DotExpression).Left)
-	}
-	return DottedName(call.Callee) == "Object.entries" && !r.Written["Object"]
 }

@@ -20,6 +20,9 @@ const (
 	ArrayLiteral  = "array literal"
 	ObjectLiteral = "object literal"
 	ObjectRest    = "object rest"
+	KeysCursor    = "keys cursor"
+	EntriesCursor = "entries cursor"
+	ForInCursor   = "for-in cursor"
 	Pattern       = "regular expression"
 )
 
@@ -58,7 +61,7 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 		}
 	}
 	if light && t.main != nil {
-		rewrite(t.top, r.indexPairs)
+		rewrite(t.top, r.avoidIterators)
 		r.insertBeforeMain(r.hoist())
 	}
 	rewrite(t.top, func(node ast.Node, parents []ast.Node) ast.Node {

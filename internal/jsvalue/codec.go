@@ -50,6 +50,7 @@ type Codec struct {
 	newest  *array
 	objects recycler[object]
 	arrays  recycler[array]
+	cursors recycler[cursor]
 	dates   recycler[goja.Object]
 	encoded []byte // backs the JSON that this event's results point into
 	spare   []byte // for text on its way to becoming a string
@@ -57,16 +58,16 @@ type Codec struct {
 
 	argument [1]goja.Value
 
-	getTime, setTime                                    Native
-	objectPrototype, arrayPrototype, matches, dateClass *goja.Object
-	arrayOf, isArray, keys, reflectGet, isRawJSON       Native
+	getTime, setTime                                      Native
+	objectPrototype, arrayPrototype, matches, dateClass   *goja.Object
+	arrayOf, isArray, keys, hasOwn, reflectGet, isRawJSON Native
 }
 
 // New returns a Codec for vm, and gives vm a JSON.parse and JSON.stringify built on it.
 func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
 	c := &Codec{VM: vm, Limits: limits, Features: features, boxes: newBoxes(vm, features.Retains)}
 	if !c.Retains {
-		c.objects.limit, c.arrays.limit = keptValues, keptValues
+		c.objects.limit, c.arrays.limit, c.cursors.limit = keptValues, keptValues, keptValues
 	}
 	if !c.Retains && c.LightArrays { // and so it gives no properties to dates either
 		c.dates.limit = keptValues
@@ -77,6 +78,7 @@ func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
 	c.objectPrototype, c.arrayPrototype = Lookup(vm, "Object", "prototype"), Lookup(vm, "Array", "prototype")
 	c.arrayOf = NativeOf(Lookup(vm, "Array", "of"))
 	c.isArray = NativeOf(Lookup(vm, "Array", "isArray"))
+	c.hasOwn = NativeOf(Lookup(vm, "Object", "hasOwn"))
 	c.keys = NativeOf(Lookup(vm, "Object", "keys"))
 	c.reflectGet = NativeOf(Lookup(vm, "Reflect", "get"))
 	c.isRawJSON = NativeOf(Lookup(vm, "JSON", "isRawJSON"))
@@ -171,7 +173,7 @@ const (
 	keptBytes  = 1 << 20
 )
 
-// recycler holds the objects, arrays or dates of earlier events, for the next one.
+// recycler holds values of one kind from earlier events, for the next one.
 type recycler[T any] struct {
 	kept  []*T
 	used  int // by this event
@@ -200,7 +202,7 @@ func (c *Codec) Open(ev *event.Object) *goja.Object {
 	if cap(c.encoded) > keptBytes {
 		c.encoded = nil
 	}
-	c.objects.used, c.arrays.used, c.dates.used = 0, 0, 0
+	c.objects.used, c.arrays.used, c.dates.used, c.cursors.used = 0, 0, 0, 0
 	c.encoded, c.oddArrays = c.encoded[:0], nil
 	if c.Retains {
 		ev = ev.Clone()

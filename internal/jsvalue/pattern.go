@@ -169,7 +169,7 @@ func (c *Codec) matchPrototype() *goja.Object {
 		"groups": func(m *matchDetails) goja.Value { return m.groups },
 	} {
 		getter := c.Function(name, func(call goja.FunctionCall) goja.Value { return get(&c.lightArray(call.This).match) })
-		Must(c.matches.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_TRUE))
+		Must(c.matches.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 	return c.matches
 }
