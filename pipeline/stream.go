@@ -99,8 +99,10 @@ func (p *Pipeline) Process(ctx context.Context, sources []input.Source, destinat
 		return w, nil
 	}
 	config.Release = func(t stream.Transform) {
-		w := t.(*worker)
-		w.onStuck(nil)
+		w, fit := t.(*worker)
+		if fit {
+			w.onStuck(nil)
+		}
 		p.workers.Put(w)
 	}
 	return stream.Run(ctx, sources, destination, config)

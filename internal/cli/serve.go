@@ -75,7 +75,7 @@ func (f *serveFlags) config() (c server.Config, address *net.TCPAddr, err error)
 	}
 	return server.Config{
 		Workers: int(f.workers), Input: inputOptions, OnError: policies[f.onError],
-		Partitioned: strings.Contains(strings.ReplaceAll(f.Path, "{{", ""), "{"), Sync: f.Sync, Results: results,
+		Sync: f.Sync, Results: results,
 		Token: token, Open: f.noAuth,
 		MaxBody: int(f.maxBody), MaxRequests: f.maxRequests, ReadTimeout: f.readTimeout,
 	}, address, cmp.Or(inputErr, outputErr, f.checkRejectsPath(nil))

@@ -68,6 +68,17 @@ func TestServeAddsToAFileThatAKillLeftTorn(t *testing.T) {
 	s.expectFile("out", "{\"n\":1}\n{\"n\n{\"n\":2}\n")
 }
 
+func TestServeRefusesAnArchiveThatAKillLeftTorn(t *testing.T) {
+	s := prepareServer(t, "-e", "", "-o", "out.gz")
+	torn := packed(t, "gzip", "{}\n") + packed(t, "gzip", "{}\n")[:12]
+	s.write("out.gz", torn)
+	s.check(s.Start())
+	if messages := s.end(3); !strings.Contains(messages, "out.gz: move it aside") {
+		t.Errorf("the server said %q", messages)
+	}
+	s.expectFile("out.gz", torn)
+}
+
 // awaitDraining returns once the server takes no more connections.
 func (s *served) awaitDraining() {
 	for {

@@ -135,6 +135,11 @@ func TestServeListsFailures(t *testing.T) {
 	}
 }
 
+func TestServeTellsApartEqualEventsOnOneLine(t *testing.T) {
+	s := startServer(t, "-e", `if (C.state.seen) throw "again"; C.state.seen = true`)
+	s.expect(ingest, `[{"n":1},{"n":1}]`, 422, `"failures":[{"line":1,"event":2,`)
+}
+
 func TestServePolicies(t *testing.T) {
 	keep := startServer(t, "-e", redact, "--on-error", "keep")
 	keep.expect(ingest, `{"bad":1}`, 200, `"kept":1,"failures":[{"line":1,"event":1,"outcome":"kept"`)
@@ -202,7 +207,7 @@ func TestServeWritesTablesAndPartitions(t *testing.T) {
 func TestServeReportsUnconvertedValues(t *testing.T) {
 	s := prepareServer(t, "p.yaml")
 	s.write("p.yaml", "- convert_timestamp: {source_key: t, target_format: unix}")
-	s.start().expect(ingest, `{"t":"soon"}`, 200, `"unconverted":1,"failures":[{"line":1,"outcome":"unconverted"`)
+	s.start().expect(ingest, `{"t":"soon"}`, 200, `"unconverted":1,"failures":[{"line":1,"event":1,"outcome":"unconverted"`)
 	s.expectFile("stdout", "{\"t\":\"soon\"}\n")
 }
 

@@ -41,7 +41,7 @@ func newChunk() *Chunk { return chunks.Get().(*Chunk) }
 
 // Release recycles the chunk's memory. Nothing that points into it may be used afterwards.
 func (c *Chunk) Release() {
-	if cap(c.buf) > 2*defaultChunkSize {
+	if cap(c.buf) > 4*defaultChunkSize {
 		return // one huge event should not pin its memory for the rest of the run
 	}
 	*c = Chunk{buf: c.buf[:0], spans: c.spans[:0], scratch: c.scratch}

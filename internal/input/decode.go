@@ -3,20 +3,12 @@ package input
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
 
-const (
-	byteOrderMark = "\xef\xbb\xbf"
-	// zstdWindow is the most memory that an archive may ask for, as in the zstd command.
-	zstdWindow = 128 << 20
-)
+const byteOrderMark = "\xef\xbb\xbf"
 
 // unreadable lists files that would otherwise come out as lines of noise.
 var unreadable = []struct{ magic, cause string }{
@@ -27,30 +19,19 @@ var unreadable = []struct{ magic, cause string }{
 	{"PAR1\x15", "it is a Parquet file; export it as NDJSON or CSV"},
 }
 
-// decompress makes the window yield the content of an archive. The caller must call release.
-func (w *window) decompress() (release func(), err error) {
-	release = func() {}
-	switch {
-	case w.opensWith("\x1f\x8b"):
-		archive, err := gzip.NewReader(w.rest())
-		if err != nil {
-			return release, explainArchive("gzip", err)
+// decompress makes the window yield the content of an archive, if it has one.
+func (w *window) decompress() error {
+	if w.isArchive() {
+		if err := w.unpack(FileZstdWindow); err != nil {
+			return err
 		}
-		w.restart(archiveReader{"gzip", archive})
-	case w.opensWith("\x28\xb5\x2f\xfd"), w.opensWith("\x50\x2a\x4d\x18"):
-		archive, err := zstd.NewReader(w.rest(), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
-		if err != nil {
-			return release, explainArchive("zstd", err)
-		}
-		w.restart(archiveReader{"zstd", archive})
-		release = archive.Close
 	}
 	for _, kind := range unreadable {
 		if w.opensWith(kind.magic) {
-			return release, errors.New(kind.cause)
+			return errors.New(kind.cause)
 		}
 	}
-	return release, nil
+	return nil
 }
 
 // decode makes the window yield UTF-8. A byte-order mark wins over enc, which may be nil.
@@ -77,24 +58,4 @@ func (w *window) opensWith(magic string) bool {
 		w.fill()
 	}
 	return bytes.HasPrefix(w.buf, []byte(magic))
-}
-
-type archiveReader struct {
-	kind    string
-	content io.Reader
-}
-
-func (a archiveReader) Read(p []byte) (int, error) {
-	n, err := a.content.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = explainArchive(a.kind, err)
-	}
-	return n, err
-}
-
-func explainArchive(kind string, err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("the %s archive is cut short: %w", kind, err)
-	}
-	return fmt.Errorf("in the %s archive: %w", kind, err)
 }

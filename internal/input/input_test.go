@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
 	"time"
 
 	"github.com/klauspost/compress/gzip"
@@ -188,6 +189,7 @@ func TestBytesToText(t *testing.T) {
 		{name: "zstd", text: zstded("café"), want: cafe},
 		{name: "cut gzip", file: "in.gz", text: strings.TrimSuffix(gzipped("{}\n{"), "\x00"), want: "1 {}\nerror: cannot read in.gz: the gzip archive is cut short…"},
 		{name: "cut zstd", file: "in.zst", text: zstded("{}\n")[:8], want: "error: cannot read in.zst: the zstd archive is cut short…"},
+		{name: "compressed twice", text: zstded(gzipped("{}")), want: "error: …compressed twice…"},
 		{name: "xz", text: "\xfd7zXZ\x00\x00", want: "error: …xzcat"},
 		{name: "almost magic", text: "(\n", want: `1 {"_raw":"("}`},
 		{name: "UTF-16LE", text: "\xff\xfec\x00a\x00f\x00\xe9\x00", want: cafe},
@@ -224,6 +226,29 @@ func TestSlowPipeYieldsEachEventBeforeTheNext(t *testing.T) {
 			}
 		})
 	}
+}
+
+// starved is text in memory that is read by a process which seldom gets a core.
+type starved struct{ *strings.Reader }
+
+func (s starved) Read(p []byte) (int, error) {
+	time.Sleep(time.Second)
+	return s.Reader.Read(p[:1])
+}
+
+func TestOnlyAPipeEndsAnEventByItsSilence(t *testing.T) {
+	const trace = "2024-03-05 10:20:30 boom\n\tat x\n"
+	synctest.Test(t, func(t *testing.T) {
+		for _, text := range []string{trace, gzipped("2024-03-05 10:20:30 boom\n") + gzipped("\tat x\n")} {
+			if got := transcript(input.FromReader("", starved{strings.NewReader(text)}), input.Options{Multiline: true}); len(got) != 1 {
+				t.Errorf("from memory: got %q", got)
+			}
+		}
+		pipe := struct{ io.Reader }{starved{strings.NewReader(trace)}}
+		if got := transcript(input.FromReader("", pipe), input.Options{Multiline: true}); len(got) != 2 {
+			t.Errorf("from a pipe: got %q", got)
+		}
+	})
 }
 
 func TestFilesAreCheckedUpFront(t *testing.T) {

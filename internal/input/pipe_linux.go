@@ -11,6 +11,6 @@ import (
 func widenPipe(pipe *os.File) {
 	if conn, err := pipe.SyscallConn(); err == nil {
 		// If the kernel refuses, reading is only slower.
-		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 4*defaultChunkSize) })
+		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 8*defaultChunkSize) })
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	defaultChunkSize = 256 << 10
+	defaultChunkSize = 128 << 10
 	// chunkRecords bounds what a chunk of tiny records can grow into: results, or failures.
 	chunkRecords = 4096
 	// patience is how long a pipe may be silent before what it has sent is taken to be complete.
@@ -21,7 +21,6 @@ const (
 type Reader struct {
 	window
 	raw     countingReader
-	release func()
 	layout  *layout
 	framer  framer
 	notices []string
@@ -56,7 +55,7 @@ func NewReader(src Source, o Options) (*Reader, error) {
 		return nil, readError(src.Name, err)
 	}
 	r := &Reader{raw: countingReader{ReadCloser: file}, chunk: newChunk(), line: 1}
-	r.window = window{buf: r.chunk.buf, from: &r.raw, readSize: cmp.Or(o.ChunkSize, defaultChunkSize), steady: src.file != nil}
+	r.window = window{buf: r.chunk.buf, from: &r.raw, readSize: cmp.Or(o.ChunkSize, defaultChunkSize), steady: src.steady}
 	if err := r.begin(src, o); err != nil {
 		r.Close()
 		return nil, readError(src.Name, err)
@@ -64,8 +63,8 @@ func NewReader(src Source, o Options) (*Reader, error) {
 	return r, nil
 }
 
-func (r *Reader) begin(src Source, o Options) (err error) {
-	if r.release, err = r.decompress(); err != nil {
+func (r *Reader) begin(src Source, o Options) error {
+	if err := r.decompress(); err != nil {
 		return err
 	}
 	enc, _ := o.encoding() // validated
@@ -95,7 +94,6 @@ func (r *Reader) begin(src Source, o Options) (err error) {
 
 // Close closes the source. Chunks that were handed out stay good.
 func (r *Reader) Close() {
-	r.release()
 	_ = r.raw.Close() // nothing was written, so nothing can be lost
 	r.chunk.buf = r.buf
 	r.chunk.Release()

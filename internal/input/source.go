@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ type Source struct {
 
 	file       fs.FileInfo // nil unless it is a regular file
 	rereadable bool
+	steady     bool // reading never waits for a writer
 }
 
 // Files returns a Source for each path. No path, or "-", stands for stdin. Every file is
@@ -53,7 +55,7 @@ func fromPath(path string) (Source, error) {
 	case !info.Mode().IsRegular():
 		return s, nil // opening a named pipe would wait for its writer
 	}
-	s.file, s.ModTime, s.rereadable = info, info.ModTime(), true
+	s.file, s.ModTime, s.rereadable, s.steady = info, info.ModTime(), true, true
 	f, err := s.Open()
 	if err != nil {
 		return s, err
@@ -64,12 +66,15 @@ func fromPath(path string) (Source, error) {
 // FromReader returns a Source that reads r and leaves it open.
 func FromReader(name string, r io.Reader) Source {
 	s := Source{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
-	if f, ok := r.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			s.file, s.ModTime = info, info.ModTime()
+	switch r := r.(type) {
+	case *os.File:
+		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
+			s.file, s.ModTime, s.steady = info, info.ModTime(), true
 		} else if err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-			widenPipe(f)
+			widenPipe(r)
 		}
+	case io.ReaderAt, *bytes.Buffer: // all of it is there already
+		s.steady = true
 	}
 	return s
 }

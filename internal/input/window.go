@@ -70,13 +70,19 @@ func (w *window) fillWithin(patience time.Duration) bool {
 			done <- readResult{n, err}
 		}(w.from, w.lateBuf, w.late)
 	}
-	select {
-	case result := <-w.late:
-		w.take(result)
-		return true
-	case <-time.After(patience):
-		return false
+	// Time in which this process did not run says nothing about the writer, and a ticker skips it.
+	const tick = 10 * time.Millisecond
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for ; patience > 0; patience -= tick {
+		select {
+		case result := <-w.late:
+			w.take(result)
+			return true
+		case <-ticker.C:
+		}
 	}
+	return false
 }
 
 func (w *window) take(result readResult) {

@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 )
@@ -9,53 +10,69 @@ import (
 // An appender adds whole lines to the ends of files. In a compressed file each addition is a
 // complete gzip member or zstd frame, so the file can be read at any time.
 type appender struct {
-	header     func() []byte
-	compressor compressor // nil for plain files
-	packed     bytes.Buffer
+	dst    *Destination
+	codec  *codec // nil for plain files
+	member []byte
 }
+
+func newAppender(d *Destination) appender { return appender{dst: d, codec: codecFor(d.options.Path)} }
 
 func openToAppend(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 }
 
-// lead returns what must go into f before more lines can: a header, or the line end that it lacks.
-func (a *appender) lead(f *os.File) ([]byte, error) {
-	size, err := f.Seek(0, io.SeekEnd)
-	switch {
-	case err != nil:
-		return nil, err
-	case size == 0:
-		return a.header(), nil
-	case a.compressor != nil:
-		return nil, nil
+// An ending is how the text of a file ends.
+type ending uint8
+
+const (
+	noText ending = iota
+	atLineEnd
+	midLine
+)
+
+// Write makes an ending follow the text that is copied to it.
+func (e *ending) Write(text []byte) (int, error) {
+	if bytes.HasSuffix(text, []byte{'\n'}) {
+		*e = atLineEnd
+	} else if len(text) > 0 {
+		*e = midLine
 	}
-	var last [1]byte
-	if _, err := f.ReadAt(last[:], size-1); err != nil || last[0] == '\n' {
-		return nil, err
-	}
-	return []byte{'\n'}, nil
+	return len(text), nil
 }
 
-// add writes lead and text in one piece. If the disk fills, it takes back the part that fitted.
-func (a *appender) add(f *os.File, lead, text []byte) error {
-	if len(lead) > 0 {
-		text = append(bytes.Clone(lead), text...)
+// examine finds how f ends, and makes rows fit any table that it holds.
+func (a *appender) examine(f *os.File) (end ending, err error) {
+	size, err := f.Seek(0, io.SeekEnd)
+	switch {
+	case err != nil || size == 0:
+	case a.codec != nil:
+		end, err = a.codec.ending(f, size)
+	default:
+		_, err = io.Copy(&end, io.NewSectionReader(f, size-1, 1))
 	}
-	if a.compressor != nil {
-		a.packed.Reset()
-		a.compressor.Reset(&a.packed)
-		if _, err := a.compressor.Write(text); err != nil {
-			return err
-		}
-		if err := a.compressor.Close(); err != nil {
-			return err
-		}
-		text = a.packed.Bytes()
+	if err != nil || end == noText {
+		return end, err
+	}
+	return end, a.dst.adoptHeader(f.Name())
+}
+
+// add writes text in one piece, after the header or the line end that f lacks. If the disk
+// fills, it takes back the part that fitted.
+func (a *appender) add(f *os.File, end ending, text []byte) error {
+	switch header := a.dst.header(); {
+	case end == noText && header != nil:
+		text = append(bytes.Clone(header), text...)
+	case end == midLine:
+		text = append([]byte{'\n'}, text...)
+	}
+	if a.codec != nil {
+		a.member = a.codec.pack(a.member[:0], text)
+		text = a.member
 	}
 	n, err := f.Write(text)
 	if err != nil && n > 0 {
 		if end, seekErr := f.Seek(0, io.SeekCurrent); seekErr == nil {
-			_ = os.Truncate(f.Name(), end-int64(n)) // failing that, the next run starts on a new line
+			_ = os.Truncate(f.Name(), end-int64(n)) // failing that, the next write examines the file
 		}
 	}
 	return err
@@ -64,27 +81,32 @@ func (a *appender) add(f *os.File, lead, text []byte) error {
 // appendedFile is one file that grows as the events come.
 type appendedFile struct {
 	appender
-	file    *os.File
-	started bool
+	file   *os.File
+	end    ending
+	failed bool // the last write did, so end is not known
 }
 
-func openAppended(path string, header func() []byte) (sink, error) {
+func openAppended(d *Destination, path string) (sink, error) {
 	f, err := openToAppend(path)
 	if err != nil {
 		return nil, err
 	}
-	return &appendedFile{appender: appender{header: header, compressor: compressorFor(path)}, file: f}, nil
+	a := &appendedFile{appender: newAppender(d), file: f}
+	if a.end, err = a.examine(f); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return a, nil
 }
 
 func (a *appendedFile) write(_ string, text []byte) (err error) {
-	var lead []byte
-	if !a.started {
-		if lead, err = a.lead(a.file); err != nil {
+	// Another run may have begun a file that was empty when this one opened it.
+	if a.failed || a.end == noText {
+		if a.end, err = a.examine(a.file); err != nil {
 			return err
 		}
 	}
-	err = a.add(a.file, lead, text)
-	a.started = err == nil
+	err = a.add(a.file, a.end, text)
+	a.end, a.failed = atLineEnd, err != nil
 	return err
 }
 

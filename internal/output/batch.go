@@ -3,6 +3,7 @@ package output
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/input"
@@ -25,6 +26,13 @@ func (b *Batch) Mark() Mark { return Mark{len(b.text), len(b.paths), len(b.route
 // Rewind takes back everything added since m.
 func (b *Batch) Rewind(m Mark) {
 	b.text, b.paths, b.routes = b.text[:m.text], b.paths[:m.paths], b.routes[:m.routes]
+}
+
+// Expect makes room for about n bytes in all. Growing by steps would leave several times that as garbage.
+func (b *Batch) Expect(n int) {
+	if cap(b.text) < n {
+		b.text = slices.Grow(b.text, n+n/4)
+	}
 }
 
 // Size returns the length of the encoded events in bytes.

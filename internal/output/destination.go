@@ -89,10 +89,7 @@ func (d *Destination) openSink(w io.Writer, inputs []input.Source) (sink, error)
 	case existing != nil && input.Includes(inputs, existing):
 		return nil, errAppendToInput
 	}
-	if err := d.adoptHeader(path); err != nil {
-		return nil, err
-	}
-	return openAppended(path, d.header)
+	return openAppended(d, path)
 }
 
 var errAppendToInput = errors.New("it is also an input, so the run would read its own output; use -o without --append to change a file in place")
@@ -149,6 +146,9 @@ func (d *Destination) Write(b *Batch) error {
 		return nil
 	})
 }
+
+// Partitioned reports whether events choose their files.
+func (d *Destination) Partitioned() bool { return d.route.hasFields() }
 
 // TakesVerbatim reports whether the output is plain NDJSON, in which a line can stand without being understood.
 func (d *Destination) TakesVerbatim() bool {

@@ -2,6 +2,7 @@ package output_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -198,6 +199,77 @@ func TestCompressedByName(t *testing.T) {
 			packed, _ := os.ReadFile("x" + ext)
 			if got := readBack(t, "x"+ext, string(packed)); !bytes.HasPrefix(packed, []byte(magic)) || !slices.Equal(got, []string{"x", "x"}) {
 				t.Errorf("%s%s holds %q", stem, ext, got)
+			}
+		}
+	}
+}
+
+func TestAppendRefusesATornArchive(t *testing.T) {
+	for _, ext := range []string{".gz", ".zst"} {
+		inFolderWith(t, nil)
+		var whole [2][]byte
+		for i := range whole {
+			if _, err := save(t, output.Options{Path: "x" + ext, Append: true}, `{"a":"x"}`); err != nil {
+				t.Fatal(err)
+			}
+			whole[i], _ = os.ReadFile("x" + ext)
+		}
+		for size := 1; size < len(whole[1]); size++ {
+			if size == len(whole[0]) {
+				continue
+			}
+			torn := tree{"x" + ext: string(whole[1][:size])}
+			inFolderWith(t, torn)
+			for _, stem := range []string{"x", "{a}"} {
+				if _, err := save(t, output.Options{Path: stem + ext, Append: true}, `{"a":"x"}`); err == nil || !strings.Contains(err.Error(), "move it aside") {
+					t.Errorf("%s%s, cut to %d bytes: got %v", stem, ext, size, err)
+				}
+			}
+			wantTree(t, torn)
+		}
+	}
+}
+
+func TestAppendToAnotherProgramsArchive(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"x.gz", `{"a":"no line end"}`, "no line end,x"},
+		{"x.csv.gz", "a\nno line end", "no line end,x"},
+		{"x.csv.gz", "", "x"},
+	} {
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		w.Name = "x"
+		_, _ = w.Write([]byte(c.text))
+		_ = w.Close()
+		inFolderWith(t, tree{c.name: packed.String()})
+		failures, err := save(t, output.Options{Path: c.name, Append: true}, `{"a":"x"}`)
+		after, _ := os.ReadFile(c.name)
+		if got := strings.Join(readBack(t, c.name, string(after)), ","); got != c.want || failures != nil || err != nil {
+			t.Errorf("%s with %q: got %q, %q, %v", c.name, c.text, got, failures, err)
+		}
+	}
+}
+
+func TestArchiveDependsOnlyOnItsText(t *testing.T) {
+	var lines, want []string
+	for i := range 12_000 {
+		want = append(want, strings.Repeat(fmt.Sprint(i*i), 40))
+		lines = append(lines, `{"a":"`+want[i]+"\"}\n")
+	}
+	inFolderWith(t, nil)
+	for _, name := range []string{"x.gz", "x.zst"} {
+		archives := map[string]bool{}
+		for _, batchSize := range []int{700, len(lines)} {
+			dst, _ := output.Open(output.Options{Path: name}, nil, nil)
+			for batch := range slices.Chunk(lines, batchSize) {
+				if _, err := write(t, dst, "", strings.Join(batch, "")); err != nil {
+					t.Fatal(err)
+				}
+			}
+			err := dst.Commit()
+			packed, _ := os.ReadFile(name)
+			if archives[string(packed)] = true; err != nil || len(archives) > 1 || !slices.Equal(readBack(t, name, string(packed)), want) {
+				t.Errorf("%s in batches of %d differs: %v", name, batchSize, err)
 			}
 		}
 	}

@@ -19,7 +19,6 @@ import (
 // is also its only record of the paths it has seen.
 type router struct {
 	appender
-	dst     *Destination
 	inputs  []input.Source
 	folder  string
 	staging string // "" until it is needed
@@ -40,7 +39,7 @@ const (
 var errExists = errors.New("the file already exists; use --append to add to it, or --overwrite to replace it")
 
 func newRouter(d *Destination, inputs []input.Source) *router {
-	return &router{appender: appender{header: d.header, compressor: compressorFor(d.options.Path)}, dst: d, inputs: inputs, folder: cmp.Or(d.route.folder, ".")}
+	return &router{appender: newAppender(d), inputs: inputs, folder: cmp.Or(d.route.folder, ".")}
 }
 
 func (r *router) write(path string, text []byte) error {
@@ -84,9 +83,9 @@ func (r *router) addTo(path string, text []byte) error {
 	if err != nil {
 		return err
 	}
-	lead, err := r.lead(f)
+	end, err := r.endOf(f)
 	if err == nil {
-		err = r.add(f, lead, text)
+		err = r.add(f, end, text)
 	}
 	if err == nil && r.dst.options.Append && r.dst.options.Sync {
 		err = f.Sync()
@@ -94,14 +93,22 @@ func (r *router) addTo(path string, text []byte) error {
 	return errors.Join(err, f.Close())
 }
 
+// endOf need not look into a staged file, which holds only whole lines from this run.
+func (r *router) endOf(f *os.File) (ending, error) {
+	if r.dst.options.Append {
+		return r.examine(f)
+	}
+	if size, err := f.Seek(0, io.SeekEnd); size == 0 {
+		return noText, err
+	}
+	return atLineEnd, nil
+}
+
 func (r *router) open(path string) (*os.File, error) {
 	final := filepath.Join(r.folder, path)
 	if r.dst.options.Append {
 		if info, err := os.Stat(final); err == nil && input.Includes(r.inputs, info) {
 			return nil, errAppendToInput
-		}
-		if err := r.dst.adoptHeader(final); err != nil {
-			return nil, err
 		}
 		return createWithFolders(final)
 	}

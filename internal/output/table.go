@@ -3,8 +3,6 @@ package output
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -69,12 +67,9 @@ func (d *Destination) header() []byte {
 	return nil
 }
 
-// adoptHeader makes rows fit the table that they are to be added to, if there is one at path.
+// adoptHeader makes rows fit the table at path, to which they are to be added.
 func (d *Destination) adoptHeader(path string) error {
 	if !d.isTable {
-		return nil
-	}
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
 		return nil
 	}
 	sources, err := input.Files([]string{path}, nil)

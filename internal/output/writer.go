@@ -25,12 +25,12 @@ func openDevice(path string, header func() []byte) (sink, error) {
 }
 
 func compressedByName(path string, w io.Writer, header func() []byte) *writerSink {
-	c := compressorFor(path)
+	c := codecFor(path)
 	if c == nil {
 		return &writerSink{w: w, header: header}
 	}
-	c.Reset(w)
-	return &writerSink{w: c, header: header, closers: []io.Closer{c}}
+	blocks := &blockWriter{w: w, codec: c, filling: newBlock()}
+	return &writerSink{w: blocks, header: header, closers: []io.Closer{blocks}}
 }
 
 func (s *writerSink) write(_ string, text []byte) error {
@@ -61,7 +61,7 @@ func (s *writerSink) commit() error {
 	return nil
 }
 
-// abort leaves a compressor unclosed, so that a reader can tell that the archive is not whole.
+// abort leaves a blockWriter unclosed, so that a reader can tell that the archive is not whole.
 func (s *writerSink) abort() {
 	for _, c := range s.closers {
 		if f, ok := c.(*os.File); ok {

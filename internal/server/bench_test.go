@@ -19,9 +19,9 @@ import (
 
 const batchSize = 1000
 
-func check(b *testing.B, err error) {
+func check(tb testing.TB, err error) {
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 

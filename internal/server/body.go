@@ -10,9 +10,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/restamp/restamp/internal/input"
 )
 
@@ -72,8 +69,8 @@ func (x *exchange) receive(r *http.Request) *refusal {
 	if refused := x.body.describe(r.Header.Get("Content-Type")); refused != nil {
 		return refused
 	}
-	coding := strings.TrimPrefix(strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ",")), "x-")
-	if coding != "" && coding != "identity" && coding != "gzip" && coding != "zstd" {
+	coding := cmp.Or(strings.TrimPrefix(strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ",")), "x-"), "identity")
+	if coding != "identity" && coding != "gzip" && coding != "zstd" {
 		return refuse(http.StatusUnsupportedMediaType, "the Content-Encoding may be gzip or zstd")
 	}
 	if r.ContentLength > int64(x.MaxBody) {
@@ -87,51 +84,29 @@ func (x *exchange) receive(r *http.Request) *refusal {
 	if err := sent.readAll(r.Body, first); err != nil {
 		return x.explainRead(err)
 	}
-	x.body.text, x.coding = sent.bytes, cmp.Or(compressionOf(sent.bytes), coding)
+	if x.body.text = sent.bytes; coding != "identity" && !input.IsArchive(sent.bytes) {
+		return refuse(http.StatusBadRequest, "the body is not %s, as its Content-Encoding says", coding)
+	}
 	return nil
 }
 
-func compressionOf(text []byte) string {
-	switch {
-	case bytes.HasPrefix(text, []byte("\x1f\x8b")):
-		return "gzip"
-	case bytes.HasPrefix(text, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(text, []byte("\x50\x2a\x4d\x18")):
-		return "zstd"
-	}
-	return ""
-}
-
-// unpack decompresses the body. Package input could, but would not stop at any size.
+// unpack decompresses the body whole, so that one that is too large or cut short has no effect.
 func (x *exchange) unpack() error {
-	var content io.Reader
-	var err error
-	switch packed := bytes.NewReader(x.body.text); x.coding {
-	case "gzip":
-		if content, err = gzip.NewReader(packed); err != nil {
-			return err
-		}
-	case "zstd":
-		archive, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
-		if err != nil {
-			return err
-		}
-		defer archive.Close()
-		content = archive
-	default:
+	if !input.IsArchive(x.body.text) {
 		return nil
+	}
+	content, err := input.Unpack(bytes.NewReader(x.body.text), zstdWindow)
+	if err != nil {
+		return err
 	}
 	// The archive is done with once this returns, and so counts against the budget only until then.
 	packedShare := x.account
 	defer packedShare.close()
 	x.account.held = 0
 	unpacked := buffer{account: &x.account, limit: x.MaxBody + 1}
-	if err := unpacked.readAll(content, max(4*len(x.body.text), unknownFirstRead)); err != nil {
-		return err
-	}
-	if x.body.text = unpacked.bytes; compressionOf(unpacked.bytes) != "" {
-		return errors.New("it is compressed twice")
-	}
-	return nil
+	err = unpacked.readAll(content, max(4*len(x.body.text), unknownFirstRead))
+	x.body.text = unpacked.bytes
+	return err
 }
 
 func (x *exchange) explainRead(err error) *refusal {

@@ -23,7 +23,6 @@ type exchange struct {
 	inFlight bool
 	account  account
 	body     body
-	coding   string // of body.text, until it is unpacked
 	failures failureList
 	stats    stream.Stats
 }
@@ -70,11 +69,10 @@ func (x *exchange) inTurn(client context.Context, run func(*exchange) response) 
 	if line, err := x.body.divide(); err != nil {
 		return refuse(http.StatusBadRequest, "at or after line %d: %v", line, err).response()
 	}
-	x.failures = failureList{account: &x.account, body: &x.body}
+	x.failures = failureList{account: &x.account}
 	answer := run(x)
 
 	// The reply may wait on a slow client, so nothing else is held meanwhile.
-	x.failures.close()
 	x.body, x.failures = body{}, failureList{}
 	x.account.close()
 	x.account.charge(cap(answer.body))
@@ -92,7 +90,7 @@ func (x *exchange) ingest() response {
 	r := x.report(err)
 	switch _, unstored := errors.AsType[rejectsError](err); {
 	case isServerFault(err):
-		if x.Partitioned && !unstored {
+		if x.Destination.Partitioned() && !unstored {
 			x.ErrorLog.Print(err)
 		} else {
 			x.stop(err)
@@ -147,7 +145,7 @@ func (x *exchange) process(destination *output.Destination, rejects *stream.Reje
 			if x.OnFailure != nil {
 				x.OnFailure(f)
 			}
-			x.checkScript(f.Err)
+			x.checkScript(f)
 			listErr := x.failures.add(f)
 			if rejects != nil {
 				if err := rejects.Add(f); err != nil {
@@ -161,12 +159,11 @@ func (x *exchange) process(destination *output.Destination, rejects *stream.Reje
 }
 
 // checkScript stops the server after a failure from which only a new process recovers.
-func (s *server) checkScript(failure error) {
-	switch script, ok := errors.AsType[*jsruntime.Error](failure); {
-	case !ok:
-	case script.Fatal():
+func (s *server) checkScript(f stream.Failure) {
+	switch script, inScript := errors.AsType[*jsruntime.Error](f.Err); {
+	case f.Fatal() && (inScript || s.Pipeline.Stateful()):
 		s.stop(&ScriptError{"C.state is lost or too large"})
-	case script.Stuck() && s.stuck.Add(1) >= maxStuck:
+	case inScript && script.Stuck() && s.stuck.Add(1) >= maxStuck:
 		s.stop(&ScriptError{"the script keeps getting stuck beyond interrupting"})
 	}
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"errors"
-	"iter"
 
 	"github.com/restamp/restamp/internal/input"
 	"github.com/restamp/restamp/internal/stream"
@@ -24,7 +23,7 @@ var errTooManyFailures = errors.New("stopped, since the reply has no room for mo
 type place struct {
 	Line int `json:"line"`
 	// Event counts the body's events from 1. It tells apart those of an array on one line.
-	Event int64 `json:"event,omitempty"`
+	Event int64 `json:"event"`
 }
 
 type listedFailure struct {
@@ -36,15 +35,9 @@ type listedFailure struct {
 // failureList gathers the failures of one request.
 type failureList struct {
 	account *account
-	body    *body
 	entries []listedFailure
 	size    int
 	passed  int
-
-	// The body is read a second time, as far as its last failure, to number the events.
-	next  func() (*input.Item, error, bool)
-	stop  func()
-	event int64
 }
 
 // add lists a failure, and returns errTooManyFailures if that has to be the last.
@@ -54,14 +47,12 @@ func (l *failureList) add(f stream.Failure) error {
 			return nil
 		}
 	}
-	entry := listedFailure{place: place{Line: f.Line}, Outcome: "rejected", Error: termtext.Shorten(f.Err.Error(), maxErrorLength)}
+	entry := listedFailure{place: place{f.Line, f.Event}, Outcome: "rejected", Error: termtext.Shorten(f.Err.Error(), maxErrorLength)}
 	switch {
 	case f.Unconverted:
 		entry.Outcome = "unconverted"
 	case f.Kept:
-		entry.Outcome, entry.Event = "kept", l.number(f)
-	default:
-		entry.Event = l.number(f)
+		entry.Outcome = "kept"
 	}
 	l.entries = append(l.entries, entry)
 	size := entryOverhead + len(entry.Error)
@@ -70,25 +61,6 @@ func (l *failureList) add(f stream.Failure) error {
 		return errTooManyFailures
 	}
 	return nil
-}
-
-// number returns which of the body's events failed. Failures come in input order.
-func (l *failureList) number(f stream.Failure) int64 {
-	if l.next == nil {
-		l.next, l.stop = iter.Pull2(input.Events(l.body.sources(), l.body.options, nil))
-	}
-	for item, _, _ := l.next(); item != nil; item, _, _ = l.next() {
-		if l.event++; item.Source.Line == f.Line && item.Text == f.Input {
-			return l.event
-		}
-	}
-	return 0
-}
-
-func (l *failureList) close() {
-	if l.stop != nil {
-		l.stop()
-	}
 }
 
 // placeOf returns where an event of the body is, or nil if there are not that many.

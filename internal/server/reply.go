@@ -82,15 +82,10 @@ func (x *exchange) report(err error) *report {
 		r.Error, r.Resume = err.Error(), x.body.placeOf(s.Read+1)
 	}
 	// Failures are reported before their batch is written, so some may lie in the part to be sent again.
-	for r.Resume != nil && len(r.Failures) > 0 && r.Failures[len(r.Failures)-1].isFrom(*r.Resume) {
+	for r.Resume != nil && len(r.Failures) > 0 && r.Failures[len(r.Failures)-1].Event >= r.Resume.Event {
 		r.Failures = r.Failures[:len(r.Failures)-1]
 	}
 	return r
-}
-
-// isFrom reports whether p is known to be at or after start.
-func (p place) isFrom(start place) bool {
-	return p.Event >= start.Event || p.Event == 0 && p.Line > start.Line
 }
 
 // addEvents adds NDJSON as an array. A broken line that was kept becomes a string.

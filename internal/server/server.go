@@ -50,11 +50,9 @@ type Config struct {
 	Input    input.Options
 	OnError  stream.Policy
 
-	// Destination gets the events of /ingest. It must append, or be a writer.
+	// Destination gets the events of /ingest. It must append, or be a writer. If it fails the
+	// server stops, unless it is partitioned: one file says nothing about the rest.
 	Destination *output.Destination
-	// Partitioned means that events choose their files, so one that cannot be written says
-	// nothing about the rest. Any other output stops the server when it fails.
-	Partitioned bool
 	// Rejects, if not nil, stores the events that /ingest rejects.
 	Rejects *stream.RejectsFile
 	// Sync makes a reply wait until the rejects are on the disk.

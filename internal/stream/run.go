@@ -158,8 +158,9 @@ func (w *writer) write(j *job) error {
 	var end error
 	for i := 0; i < len(j.notes) && end == nil; i++ {
 		n := &j.notes[i]
+		n.Event = w.stats.Read + n.stats.Read
 		if end = w.report(n); end == nil && !n.Unconverted {
-			if reason := w.breaker.trip(n, w.stats.Read+n.stats.Read); reason != "" {
+			if reason := w.breaker.trip(n, n.Event); reason != "" {
 				end = &StopError{File: n.File, Line: n.Line, Reason: reason, Err: n.Err}
 			}
 		}

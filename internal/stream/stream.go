@@ -55,6 +55,7 @@ type Config struct {
 	// never return or touch its Results again. Its event fails with the error, and a new worker goes on.
 	NewTransform func(giveUp func(error)) (Transform, error)
 	// Release gets back each Transform that was not given up on, on its worker's goroutine.
+	// In place of one that panicked, which is unfit for more, it gets nil.
 	Release func(Transform)
 	// Workers is the most Transforms at work at once; 0 means GOMAXPROCS. With 1, events are applied in order.
 	Workers int
@@ -73,9 +74,10 @@ type Config struct {
 
 // Failure is an event that failed, or a value that a conversion could not read.
 type Failure struct {
-	File string
-	Line int
-	Err  error
+	File  string
+	Line  int
+	Event int64 // counts the events of the run from 1
+	Err   error
 	// Input is the original text of a failed event. If that is too large to hold, Input is its
 	// start and Rest yields the remainder, until Report returns.
 	Input  string
@@ -147,8 +149,9 @@ type fatalError interface {
 	Fatal() bool
 }
 
-func isFatal(err error) bool {
-	fatal, ok := errors.AsType[fatalError](err)
+// Fatal reports whether the failure ends the run whatever the policy.
+func (f Failure) Fatal() bool {
+	fatal, ok := errors.AsType[fatalError](f.Err)
 	return ok && fatal.Fatal()
 }
 
@@ -164,7 +167,7 @@ func (b *breaker) trip(n *note, ordinal int64) string {
 		b.timeouts, b.lastTimeout = b.timeouts+1, ordinal
 	}
 	switch {
-	case isFatal(n.Err):
+	case n.Fatal():
 		return "the run cannot go on after this failure"
 	case b.policy == Stop:
 		return "--on-error stop ends the run at the first failure"

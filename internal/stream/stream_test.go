@@ -177,6 +177,19 @@ func TestWorkersAreMadeOnlyWhenNeededAndAllReleased(t *testing.T) {
 	}
 }
 
+func TestFailuresAreNumberedAcrossChunksAndSources(t *testing.T) {
+	for _, chunkSize := range []int{0, 1} {
+		var got []int64
+		run(t, slices.Concat(pipe("a", commands("a fail drop")), pipe("b", `[{"do":"emit"},{"do":"unconverted"},7]`)), output.Options{}, stream.Config{
+			Input:  input.Options{ChunkSize: chunkSize},
+			Report: func(f stream.Failure) error { got = append(got, f.Event); return nil },
+		})
+		if !slices.Equal(got, []int64{2, 5, 6}) {
+			t.Errorf("chunks of %d: got %v", chunkSize, got)
+		}
+	}
+}
+
 func TestErrorsOfTheCallerEndTheRun(t *testing.T) {
 	broken := errors.New("broken")
 	for _, c := range []stream.Config{

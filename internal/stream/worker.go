@@ -57,6 +57,9 @@ func (w *worker) survivePanic() {
 		return
 	}
 	if fault := recover(); fault != nil {
+		if w.Release != nil {
+			w.Release(nil)
+		}
 		w.replace(internalError{fmt.Errorf("internal error: %v", fault)}, false)
 	}
 }
@@ -90,6 +93,7 @@ func (w *worker) replace(err error, stuck bool) {
 // process goes through the rest of the job. It reports false if the run is to end.
 func (w *worker) process() bool {
 	j := w.job
+	j.batch.Expect(j.size)
 	for w.ctx.Err() == nil {
 		if w.transform == nil {
 			transform, err := w.NewTransform(w.giveUp)
@@ -156,7 +160,7 @@ func (w *worker) fail(err error, stuck bool) bool {
 		File: record.Source.File, Line: record.Source.Line, Err: err, Input: record.Text, Origin: record.Origin(),
 	}}
 	n.Input = strings.Clone(n.Input)
-	n.Kept = w.OnError == Keep && !isFatal(err) && w.keep(n.overflow)
+	n.Kept = w.OnError == Keep && !n.Fatal() && w.keep(n.overflow)
 	if j.stats.Read++; n.Kept {
 		j.stats.Written++
 		j.stats.Kept++
