@@ -72,19 +72,25 @@ func (a *app) process(ctx context.Context, p *pipeline.Pipeline, paths []string,
 
 // conclude commits the output, or returns the exit status of a run whose output must not appear.
 func (f *fileFlags) conclude(destination *output.Destination, stats stream.Stats, runErr, missingField error) error {
+	withheld := func(err error) error {
+		if !destination.Withholds() {
+			return err
+		}
+		return fmt.Errorf("%w; nothing was written to %s", err, f.Path)
+	}
 	_, stopped := errors.AsType[*stream.StopError](runErr)
 	caught, interrupted := errors.AsType[signalError](runErr)
 	switch {
 	case output.IsClosedPipe(runErr):
 		return nil
 	case interrupted:
-		return exitWith(caught.status(), f.withheld(runErr))
-	case stopped:
-		return exitWith(statusEventsFailed, f.withheld(runErr))
+		return exitWith(caught.status(), withheld(runErr))
+	case stopped: // without its cause, whose excerpt of the script has been shown
+		return exitWith(statusEventsFailed, withheld(errors.New(runErr.Error())))
 	case runErr != nil:
 		return exitWith(statusIO, runErr)
 	case missingField != nil:
-		return exitWith(statusEventsFailed, f.withheld(missingField))
+		return exitWith(statusEventsFailed, withheld(missingField))
 	case stats.Rejected > 0 && f.rejects == "" && destination.ReplacesInput():
 		return exitWith(statusEventsFailed, fmt.Errorf(
 			"%s is left as it was, since replacing it would lose the rejected events; give --rejects FILE to store them", f.Path))
@@ -96,14 +102,6 @@ func (f *fileFlags) conclude(destination *output.Destination, stats stream.Stats
 }
 
 func (f *fileFlags) writesFile() bool { return f.Path != "" && f.Path != "-" }
-
-// withheld adds to err that the output file has not been touched, if that is so.
-func (f *fileFlags) withheld(err error) error {
-	if info, statErr := os.Stat(f.Path); !f.writesFile() || f.Append || statErr == nil && !info.Mode().IsRegular() {
-		return err
-	}
-	return fmt.Errorf("%w; nothing was written to %s", err, f.Path)
-}
 
 // checkRejectsPath refuses a rejects file that would destroy an input or be destroyed by the output.
 func (f *fileFlags) checkRejectsPath(sources []input.Source) error {

@@ -3,12 +3,16 @@ package input
 import (
 	"bytes"
 	"errors"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
 
-const byteOrderMark = "\xef\xbb\xbf"
+const (
+	byteOrderMark = "\xef\xbb\xbf"
+	tarMagicAt    = 257
+)
 
 // unreadable lists files that would otherwise come out as lines of noise.
 var unreadable = []struct{ magic, cause string }{
@@ -30,6 +34,10 @@ func (w *window) decompress() error {
 		if w.opensWith(kind.magic) {
 			return errors.New(kind.cause)
 		}
+	}
+	// The first line of each file in it would be text, and slip past a script that deletes a field.
+	if magic := w.text()[min(tarMagicAt, len(w.buf)):]; strings.HasPrefix(magic, "ustar\x00") || strings.HasPrefix(magic, "ustar  \x00") {
+		return errors.New("it is a tar archive; unpack it, or pipe it through tar -xO")
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package input_test
 
 import (
+	"archive/tar"
 	"bytes"
 	"fmt"
 	"io"
@@ -201,6 +202,18 @@ func TestBytesToText(t *testing.T) {
 		{name: "a mark in the middle", text: "x\n\xef\xbb\xbf{}", want: "1 …\n2 {}"},
 		{name: "stray bytes", text: "caf\xe9\n\xe9", options: input.Options{Encoding: "utf-8"}, want: "notice: …--encoding\n1 {\"_raw\":\"caf\xe9\"}\n2 …"},
 	})
+}
+
+func TestTarIsRefused(t *testing.T) {
+	for _, format := range []tar.Format{tar.FormatUSTAR, tar.FormatGNU} {
+		var archive strings.Builder
+		if err := tar.NewWriter(&archive).WriteHeader(&tar.Header{Name: "a.ndjson", Format: format}); err != nil {
+			t.Fatal(err)
+		}
+		if got := transcript(fromText("a.tgz", gzipped(archive.String())), input.Options{}); !slices.EqualFunc(got, []string{"error: …tar archive…"}, matches) {
+			t.Errorf("%v: got %.200q", format, got)
+		}
+	}
 }
 
 func TestSlowPipeYieldsEachEventBeforeTheNext(t *testing.T) {

@@ -99,11 +99,8 @@ func (r *Reader) Close() {
 	r.chunk.Release()
 }
 
-// Format returns the format that the source is read in.
-func (r *Reader) Format() Format { return r.layout.format }
-
-// Table returns the shape of the source, or nil if it is not a table.
-func (r *Reader) Table() *Table { return r.layout.table }
+// Origin returns how the source is read.
+func (r *Reader) Origin() Origin { return r.layout.origin() }
 
 // Notices returns what the user should be told about how the source is read.
 func (r *Reader) Notices() []string { return r.notices }

@@ -26,6 +26,10 @@ type layout struct {
 	maxEventSize int
 }
 
+func (l *layout) origin() Origin {
+	return Origin{Format: l.format, Table: l.table, ModTime: l.modTime, Rereadable: l.rereadable}
+}
+
 func (l *layout) isBlank(text string) bool {
 	if l.table != nil {
 		return IsEmptyRow(text, l.table.Separator)
@@ -121,11 +125,13 @@ func looksLikeUTF8(text string) bool {
 	return !wide && utf8.ValidString(text)
 }
 
-// Row returns the table that the record is a row of, or nil, and its cells as Parse read them.
-func (r *Record) Row() (table *Table, cells []string) { return r.layout.table, r.row.cells }
+// Cells returns the cells of a row as Parse read them, and nil for any other record.
+func (r *Record) Cells() []string {
+	if r.layout.table == nil {
+		return nil
+	}
+	return r.row.cells
+}
 
 // Origin returns what it takes to read the record's text again.
-func (r *Record) Origin() Origin {
-	l := r.layout
-	return Origin{Format: l.format, Table: l.table, ModTime: r.Source.ModTime, Rereadable: l.rereadable}
-}
+func (r *Record) Origin() Origin { return r.layout.origin() }

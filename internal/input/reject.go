@@ -46,7 +46,7 @@ func AppendRejectStart(dst []byte, file string, line int, cause string, o Origin
 			separator += " "
 		}
 		dst = event.AppendQuoted(append(dst, `,"separator":`...), separator)
-		dst = appendNames(append(dst, `,"columns":`...), t.Columns[:t.named])
+		dst = appendNames(append(dst, `,"columns":`...), t.Named())
 		if t.named < len(t.Columns) {
 			dst = appendNames(append(dst, `,"optional_columns":`...), t.Columns[t.named:])
 		}

@@ -18,6 +18,9 @@ type Table struct {
 	plainQuotes bool // a quote that does not enclose a whole cell is text
 }
 
+// Named returns the columns that every row has.
+func (t *Table) Named() []string { return t.Columns[:t.named] }
+
 var errQuote = errors.New(`a quoted cell does not end at a separator; a quote inside one is written ""`)
 
 // rowFramer makes a record of each row, whose quoted cells may span lines.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -84,12 +85,18 @@ func (d *Destination) openSink(w io.Writer, inputs []input.Source) (sink, error)
 		return nil, err
 	case err == nil && !existing.Mode().IsRegular():
 		return openDevice(path, d.header)
-	case !d.options.Append:
+	case !d.options.Append && !namesDescriptor(path):
 		return openReplacement(path, d.header, inputs)
 	case existing != nil && input.Includes(inputs, existing):
 		return nil, errAppendToInput
 	}
 	return openAppended(d, path)
+}
+
+// namesDescriptor reports whether path stands for a file that the shell has opened, perhaps
+// with >>. Replacing that file would lose what it holds.
+func namesDescriptor(path string) bool {
+	return path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 }
 
 var errAppendToInput = errors.New("it is also an input, so the run would read its own output; use -o without --append to change a file in place")
@@ -189,6 +196,12 @@ func (d *Destination) write(toSink func() error) error {
 	return newWriteError(d.name, err)
 }
 
+// Withholds reports whether nothing reaches the output before Commit.
+func (d *Destination) Withholds() bool {
+	_, replaces := d.sink.(*replacement)
+	return replaces || d.Partitioned() && !d.options.Append
+}
+
 // ReplacesInput reports whether Commit would replace a file that is also an input.
 func (d *Destination) ReplacesInput() bool {
 	d.mu.Lock()
@@ -198,8 +211,8 @@ func (d *Destination) ReplacesInput() bool {
 
 // Commit ends the output and gives files their final names. If it fails, it aborts.
 func (d *Destination) Commit() error {
-	if d.isTable && len(d.options.Columns) > 0 {
-		d.settle(nil, nil) // a table with no rows still gets its header
+	if d.isTable {
+		d.settleOn(nil, input.Origin{}) // with Options.Columns, a table with no rows still gets its header
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -161,6 +161,20 @@ func TestReplacingKeepsLinksAndPermissions(t *testing.T) {
 	}
 }
 
+func TestALinkToANewFileIsFollowed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix links")
+	}
+	inFolderWith(t, tree{"a/other": ""})
+	if err := os.Symlink("../real", "a/link"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := save(t, output.Options{Path: "a/link"}, "{}"); err != nil {
+		t.Fatal(err)
+	}
+	wantTree(t, tree{"a/other": "", "a/link": "{}\n", "real": "{}\n"})
+}
+
 func TestInputThatGrewIsNotReplaced(t *testing.T) {
 	inFolderWith(t, tree{"log": "one\n"})
 	inputs, _ := input.Files([]string{"log"}, nil)

@@ -50,7 +50,14 @@ func openReplacement(path string, header func() []byte, inputs []input.Source) (
 func replaced(path string) (target string, old fs.FileInfo, err error) {
 	target, err = filepath.EvalSymlinks(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return path, nil, nil
+		link, err := os.Readlink(path)
+		if err != nil {
+			return path, nil, nil //nolint:nilerr // it is a new file, and not a link to one
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(link) {
+			link = folder + link // Join would take ".." for the parent of a folder that is itself a link
+		}
+		return replaced(link)
 	} else if err != nil {
 		return "", nil, err
 	}

@@ -35,28 +35,44 @@ func (d *Destination) settle(ev *event.Object, from *input.Record) *table {
 	if t := d.table.Load(); t != nil {
 		return t
 	}
-	columns, original, separator := d.options.Columns, d.options.Columns, byte(',')
-	if len(columns) == 0 {
-		for name := range ev.All() {
-			columns = append(columns, strings.Clone(name))
-		}
-		if len(columns) == 0 {
-			return &table{} // an empty event must not decide that there are no columns
-		}
+	var columns []string
+	for name := range ev.All() {
+		columns = append(columns, strings.Clone(name))
 	}
+	var source input.Origin
 	if from != nil {
-		if source, _ := from.Row(); source != nil {
-			original = slices.Concat(original, source.Columns)
-			if from.Origin().Format == input.CSV {
-				separator = source.Separator
-			}
-		}
+		source = from.Origin()
 	}
-	if d.options.format() == TSV {
+	return d.settleOn(columns, source)
+}
+
+// settleOn gives the table these columns, unless the options name others.
+func (d *Destination) settleOn(columns []string, source input.Origin) *table {
+	original, separator := d.options.Columns, byte(',')
+	if len(original) > 0 {
+		columns = original
+	} else if len(columns) == 0 {
+		return &table{} // an empty event must not decide that there are no columns
+	}
+	if source.Table != nil {
+		original = slices.Concat(original, source.Table.Columns)
+	}
+	switch {
+	case d.options.format() == TSV:
 		separator = '\t'
+	case source.Format == input.CSV && source.Table != nil:
+		separator = source.Table.Separator
 	}
 	d.table.CompareAndSwap(nil, newTable(columns, separator, original))
 	return d.table.Load()
+}
+
+// KeepHeader is for an input that had no events: if it is a table, its header goes to the output.
+// A file that grows is left to get its columns from a real event.
+func (d *Destination) KeepHeader(source input.Origin) {
+	if d.isTable && !d.options.Append && source.Table != nil {
+		d.settleOn(source.Table.Named(), source)
+	}
 }
 
 // header returns what a new file starts with.
@@ -81,7 +97,7 @@ func (d *Destination) adoptHeader(path string) error {
 		return err
 	}
 	defer r.Close()
-	existing := r.Table()
+	existing := r.Origin().Table
 	d.table.CompareAndSwap(nil, newTable(existing.Columns, existing.Separator, existing.Columns))
 	t := d.table.Load()
 	if !slices.Equal(t.columns, existing.Columns) || t.separator != existing.Separator && len(t.columns) > 1 ||
@@ -114,9 +130,7 @@ func (t *table) appendRow(b *Batch, ev *event.Object, from *input.Record) error 
 	}
 	var original []string
 	if from != nil {
-		if source, cells := from.Row(); source != nil {
-			original = cells
-		}
+		original = from.Cells()
 	}
 	b.text = t.appendCells(b.text, b.cells, original)
 	return nil

@@ -131,7 +131,7 @@ func (b *body) divide() (line int, err error) {
 		return 1, err
 	}
 	defer r.Close()
-	if r.Format() != input.JSON {
+	if r.Origin().Format != input.JSON {
 		return 0, nil // lines and rows can only fail one by one
 	}
 	for line = 1; ; {

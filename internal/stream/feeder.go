@@ -39,6 +39,9 @@ func (f *feeder) read(src input.Source) error {
 		return err
 	}
 	defer r.Close()
+	if f.firstTable.Table == nil {
+		f.firstTable = r.Origin()
+	}
 	if notices := r.Notices(); len(notices) > 0 {
 		j := newJob()
 		j.notices = notices

@@ -22,6 +22,8 @@ type run struct {
 	ordered chan *job // from the feeder to the writer, in input order
 	written chan int  // from the writer to the feeder: the size of each job that it is done with
 
+	firstTable input.Origin // the feeder's, until it closes ordered
+
 	working atomic.Int64 // workers that have started and not left, and 1 for the run itself
 	idle    chan struct{}
 }
@@ -52,6 +54,9 @@ func Run(ctx context.Context, sources []input.Source, dst *output.Destination, c
 
 	w := writer{run: r, breaker: breaker{policy: c.OnError}}
 	err := w.writeAll()
+	if err == nil && w.stats.Read == 0 {
+		dst.KeepHeader(r.firstTable)
+	}
 	cancel()
 	r.leave()
 	select {
