@@ -11,4 +11,6 @@ export default [
     },
     rules: { eqeqeq: 'error', 'prefer-const': 'error' },
   },
+  { files: ['bench/jobs/*.js'], languageOptions: { parserOptions: { ecmaFeatures: { globalReturn: true } } } },
+  { files: ['bench/peers/*.mjs'], languageOptions: { globals: { Buffer: 'readonly', process: 'readonly', URL: 'readonly' } } },
 ];
