@@ -1,6 +1,7 @@
 package timelib_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -15,7 +16,7 @@ func fuzzRecogniser(f *testing.F, recognise func(string, *timelib.Defaults) (tim
 			f.Add(text, uint8(0))
 		}
 	}
-	for _, text := range timeless {
+	for _, text := range slices.Concat(timeless, marked) {
 		f.Add(text, uint8(len(text)))
 	}
 	f.Fuzz(func(t *testing.T, text string, order uint8) {

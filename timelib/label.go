@@ -94,24 +94,25 @@ func classify(word []byte) label {
 	case "ids", "serial", "sn", "seq", "sequence", "number", "num", "no", "nr", "ref", "reference", "code",
 		"inode", "ino", "offset", "lsn", "address", "addr", "seed", "nonce",
 		"hash", "crc", "checksum", "ean", "upc", "isbn", "sku", "imei", "pin",
-		"len", "length", "total", "limit", "quota", "capacity", "memory", "mem", "rss", "heap",
+		"len", "length", "total", "limit", "quota", "capacity", "mem", "rss", "heap",
 		"amount", "balance", "duration", "elapsed", "latency", "timeout", "uptime", "runtime", "took",
 		"phone", "telephone", "tel", "fax", "mobile", "msisdn", "caller", "dial", "dialled", "dialed",
 		"version", "ver", "v", "rev", "revision", "firmware":
 		return otherLabel
 	case "user", "job", "task", "item", "product", "member", "device", "trace", "span", "order", "invoice",
 		"account", "acct", "customer", "ticket", "tracking", "session", "transaction", "txn", "key", "token",
-		"card", "block", "sector", "handle", "call", "build", "release", "free", "used":
+		"card", "block", "sector", "handle", "call", "build", "release", "free", "used",
+		"thread", "channel", "cookie", "spi", "ssrc", "ack", "cksum", "pos", "position", "iteration",
+		"rows", "lines", "packets", "sum", "price":
 		return thingLabel
 	case "paid", "valid", "invalid":
 		return noLabel
 	}
-	for _, suffix := range [...]string{"id", "size", "bytes", "count"} {
-		if bytes.HasSuffix(word, []byte(suffix)) {
-			return otherLabel
-		}
-	}
-	if bytes.HasSuffix(word, []byte("time")) || bytes.HasSuffix(word, []byte("stamp")) || bytes.HasPrefix(word, []byte("time")) {
+	endsIn := func(suffix string) bool { return string(word[max(len(word)-len(suffix), 0):]) == suffix }
+	switch {
+	case endsIn("id"), endsIn("size"), endsIn("bytes"), endsIn("count"), endsIn("memory"):
+		return otherLabel
+	case endsIn("time"), endsIn("stamp"), bytes.HasPrefix(word, []byte("time")):
 		return timeLabel
 	}
 	return noLabel

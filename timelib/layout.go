@@ -101,3 +101,16 @@ func (s *scanner) noteName(short, long string, start, end int) {
 	}
 	s.note(short, start, end)
 }
+
+// noteNumbers is note for each number of a date that has nothing else but punctuation.
+func (s *scanner) noteNumbers(verbs [3]string) {
+	if s.trace == nil {
+		return
+	}
+	date, end := s.text[:s.end], s.start
+	for _, verb := range verbs {
+		start := nextDigit(date, end)
+		end = skipDigits(date, start)
+		s.note(verb, start, end)
+	}
+}

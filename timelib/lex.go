@@ -104,8 +104,19 @@ func readOffset(text string, i int) (seconds, end int) {
 	if !isSign(byteAt(text, i)) {
 		return 0, i
 	}
-	hours, end := readNumber(text, i+1, 2)
-	if end == i+1 || hours > 23 {
+	if seconds, end = readOffsetDigits(text, i+1); end == i+1 {
+		return 0, i
+	}
+	if text[i] == '-' {
+		seconds = -seconds
+	}
+	return seconds, end
+}
+
+// readOffsetDigits reads an offset without its sign.
+func readOffsetDigits(text string, i int) (seconds, end int) {
+	hours, end := readNumber(text, i, 2)
+	if end == i || hours > 23 {
 		return 0, i
 	}
 	seconds = hours * secondsPerHour
@@ -125,9 +136,6 @@ func readOffset(text string, i int) (seconds, end int) {
 			return 0, i
 		}
 		seconds, end = seconds+part*scale, end+colon+2
-	}
-	if text[i] == '-' {
-		seconds = -seconds
 	}
 	return seconds, end
 }
@@ -172,6 +180,8 @@ func readMeridiem(text string, i int) (pm bool, end int) {
 		return first == 'p', i + 2
 	case hasPrefixFold(text[i+1:], ".m."):
 		return first == 'p', i + 4
+	case hasPrefixFold(text[i+1:], ". m."):
+		return first == 'p', i + 5
 	}
 	return false, i
 }

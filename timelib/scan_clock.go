@@ -6,7 +6,7 @@ func (s *scanner) clockAfterDate() bool {
 	joint := s.at(dateEnd)
 	i := dateEnd + 1
 	if joint != ' ' && joint != 'T' || !isDigit(s.at(i)) {
-		i = s.skipJoint(dateEnd)
+		i = s.skipJoint(dateEnd, "time")
 	}
 	if s.at(i) >= 0x80 {
 		return s.eastAsianClock(i)
@@ -24,7 +24,7 @@ func (s *scanner) clockAfterDate() bool {
 		return s.colonClock(i) && (s.hasSeconds || joint != ':' && joint != '+' || s.forgetClock())
 	case digits <= 2 && next >= 0x80 && s.eastAsianClock(i):
 		return true
-	case digits <= 2 && s.hourWithMeridiem(i, end):
+	case digits <= 2 && (s.hourWithMeridiem(i, end) || s.letteredClock(i, end)):
 		return true
 	case s.yearless && (joint != '/' || s.separator != 0):
 		return false
@@ -42,40 +42,6 @@ func (s *scanner) forgetClock() bool {
 	s.hour, s.minute, s.second, s.nanos = 0, 0, 0, 0
 	s.hasClock, s.hasSeconds = false, false
 	return false
-}
-
-// skipJoint passes what may stand between a date and its clock: white space,
-// a little punctuation, and one word.
-func (s *scanner) skipJoint(i int) int {
-	i = s.skipJointMarks(i)
-	end := skipLetters(s.text, i)
-	var buffer [4]byte
-	switch string(lowerInto(buffer[:], s.text[i:end])) {
-	case "t", "at":
-		return skipSpace(s.text, end)
-	case "time": // date=2024-03-05 time=10:20:30
-		if s.at(end) == '=' || s.at(end) == ':' {
-			return s.skipJointMarks(end + 1)
-		}
-	}
-	if s.isWeekday(i, end) {
-		s.noteName("%a", "%A", i, end)
-		return s.skipJointMarks(end)
-	}
-	return i
-}
-
-func (s *scanner) skipJointMarks(i int) int {
-	const maxMarks = len(`","`)
-	for range maxMarks {
-		switch i = skipSpace(s.text, i); s.at(i) {
-		case ',', '-', '_', ':', '.', '/', '@', '|', ';', '+', '"', '[', ']', '(', ')':
-			i++
-		default:
-			return i
-		}
-	}
-	return skipSpace(s.text, i)
 }
 
 // colonClock reads 10:20 and 10:20:30, with their fraction and AM or PM.
@@ -102,11 +68,40 @@ func (s *scanner) colonClock(i int) bool {
 		s.end += 1 + secondDigits
 		s.note("%S", end+1, s.end)
 		s.fraction()
-		if s.separator == ':' && s.at(i-1) == ':' && s.at(s.end) == ':' && isAlnum(s.at(s.end+1)) {
-			return s.forgetClock() // Part of an IPv6 address.
+		if s.at(s.end) == ':' && s.isInAddress(i) {
+			return s.forgetClock()
 		}
 	}
 	s.meridiem(i, minuteAt-1)
+	return true
+}
+
+// isInAddress reports whether a clock that starts at i, and has a colon after
+// it, is part of an IPv6 address, or of a MAC address after a port such as 1/1.
+func (s *scanner) isInAddress(i int) bool {
+	ipv6 := s.separator == ':' && s.at(i-1) == ':'
+	mac := s.kind == needsSeconds && s.at(s.end+3) == ':' && s.at(s.end+6) == ':'
+	return isAlnum(s.at(s.end+1)) && (ipv6 || mac)
+}
+
+// letteredClock reads 10h20 and 10h20m30s.
+func (s *scanner) letteredClock(i, hourEnd int) bool {
+	minute, digits := s.number(hourEnd + 1)
+	if s.at(hourEnd) != 'h' || digits != 2 || s.yearless {
+		return false
+	}
+	s.hour, _ = s.number(i)
+	s.minute, s.hasClock, s.end = minute, true, hourEnd+3
+	s.note("%H", i, hourEnd)
+	s.note("%M", hourEnd+1, s.end)
+	if s.at(s.end) != 'm' {
+		return true
+	}
+	s.end++
+	if second, ok := twoDigits(s.text, s.end); ok && s.at(s.end+2) == 's' {
+		s.note("%S", s.end, s.end+2)
+		s.second, s.hasSeconds, s.end = second, true, s.end+3
+	}
 	return true
 }
 
@@ -222,7 +217,8 @@ func (s *scanner) eastAsianClock(i int) bool {
 // fraction extends a clock over the decimal places of its seconds.
 func (s *scanner) fraction() {
 	mark, i := s.at(s.end), s.end+1
-	if mark != '.' && mark != ',' && mark != ':' {
+	inFileName := (mark == '_' || mark == '-') && s.at(i+3) == 'Z' // 10_20_30_123Z
+	if mark != '.' && mark != ',' && mark != ':' && !inFileName {
 		return
 	}
 	nanos, kept := readFraction(s.text, i, nanoDigits)
@@ -288,5 +284,8 @@ func (s *scanner) meridiem(hourAt, hourEnd int) {
 	if s.applyMeridiem(pm) {
 		s.end = end
 		s.note("%p", i, end)
+		if s.hasSeconds && s.at(end) == '.' && s.at(i-4) == ':' {
+			s.fraction() // Cisco writes 10:20:30 PM.123.
+		}
 	}
 }

@@ -27,7 +27,8 @@ func (s *scanner) dateFromShortNumber(i, end int) bool {
 	return !separated && s.dayThenMonthName(i, end) ||
 		s.monthNameThenDay(i, end) ||
 		separated && s.numericDate(i, end) ||
-		next >= 0x80 && s.eastAsianDate(i, end)
+		next >= 0x80 && s.eastAsianDate(i, end) ||
+		next == '.' && !separated && s.spacedDate(i)
 }
 
 func isDateSeparator(c byte) bool { return c == '-' || c == '.' || c == '/' }
@@ -48,7 +49,9 @@ func (s *scanner) yearFirst(i int) bool {
 	case separator >= 0x80:
 		return s.eastAsianDate(i, i+4)
 	case isLetter(separator) || isLetter(s.at(i+5)):
-		return s.yearThenMonthName(i)
+		return s.yearThenMonthName(i) || s.weekDate(i)
+	case separator == '.' && s.at(i+5) == ' ':
+		return s.spacedDate(i) || s.yearThenMonthName(i)
 	case !isDateSeparator(separator) && separator != ':' && separator != '_' && separator != ' ':
 		return false
 	}
@@ -105,6 +108,24 @@ func (s *scanner) ordinalDate(i, year, day int) bool {
 	return true
 }
 
+// weekDate reads 2024-W10-2.
+func (s *scanner) weekDate(i int) bool {
+	if !s.has(i+4, "-W") || s.at(i+8) != '-' {
+		return false
+	}
+	year, _ := s.number(i)
+	week, ok := twoDigits(s.text, i+6)
+	weekday, digits := s.number(i + 9)
+	if !ok || digits != 1 {
+		return false
+	}
+	date, ok := isoWeekDate(year, week, weekday)
+	s.begin(standsAlone, '-', i, i+10)
+	s.setDate(date)
+	s.note("%G-W%V-%u", i, s.end)
+	return ok
+}
+
 // eastAsianDate reads 2024年03月05日 and 2024년 3월 5일, with or without the year.
 func (s *scanner) eastAsianDate(i, end int) bool {
 	s.begin(standsAlone, ' ', i, i)
@@ -139,21 +160,26 @@ func (s *scanner) markedNumber(verb string, maxDigits int, chinese, korean strin
 	return value, true
 }
 
-// compactDate reads 20240305 and 240305, and the clock of 20240305102030.
+// compactDate reads 20240305 and 240305, and the clock of 20240305102030 and
+// of a 240305102030.123 that opens the line.
 func (s *scanner) compactDate(i, end int) bool {
 	digits, start := end-i, i
-	if digits == 8 && s.isGlogSeverity(i-1) {
+	if digits <= 8 && s.isGlogSeverity(i-1) {
 		start--
 	}
-	if !s.isWordStart(start) || s.continuesNumber(i, '.') || digits == 12 && !s.whole {
+	afterVersion := s.continuesNumber(i, '-') && s.at(i-3) == '.' // v0.0.0-20240305102030
+	if !s.isWordStart(start) || s.continuesNumber(i, '.') || afterVersion {
 		return false
 	}
 	kind, verb, yearDigits := needsContext, "%Y", 4
-	if digits == 6 {
+	switch {
+	case digits == 6, digits == 12 && !s.whole && s.at(end) == '.' && isDigit(s.at(end+1)) && opensText(s.text, i):
 		kind, verb, yearDigits = needsSeconds, "%y", 2
+	case digits == 12 && !s.whole:
+		return false
 	}
 	year, monthAt := readNumber(s.text, i, yearDigits)
-	if digits == 6 {
+	if yearDigits == 2 {
 		year = fullYear(year)
 	}
 	month, _ := twoDigits(s.text, monthAt)
@@ -179,7 +205,7 @@ func (s *scanner) glogDate(i int) bool {
 	switch before, next := s.at(i-1), s.at(i+4); {
 	case next == ' ' && s.isGlogSeverity(i-1):
 		start--
-	case next == ' ' && s.whole:
+	case next == ' ' && (s.whole || before == '['):
 	case next == '/' && (before == '[' || before == ':' || s.whole) && s.at(i+11) == '.':
 	default:
 		return false
@@ -194,7 +220,7 @@ func (s *scanner) glogDate(i int) bool {
 
 func (s *scanner) isGlogSeverity(i int) bool {
 	switch s.at(i) {
-	case 'I', 'W', 'E', 'F', 'D':
+	case 'I', 'W', 'E', 'F', 'D', 'V':
 		return s.isWordStart(i)
 	}
 	return false

@@ -66,25 +66,43 @@ func runsOn(text string, i int) bool {
 func epochStanding(text string, i, end int) standing {
 	before := byteAt(text, i-1)
 	switch {
-	case isCountedThing(text, end):
+	case isCountedThing(text, i, end):
 		return ruledOut
 	case opensText(text, i):
-		// tcsh writes #+1709634030; with any other plus it is a phone number.
-		if before == '+' && byteAt(text, i-2) != '#' {
+		// tcsh writes #+1709634030, and Redis adds a fraction; with any other
+		// plus it is a phone number.
+		if before == '$' || before == '+' && byteAt(text, i-2) != '#' && skipDigits(text, i) == end {
 			return ruledOut
 		}
 		return certain
 	case isAlnum(before) && !(&scanner{text: text}).isAfterEscape(i), strings.IndexByte("_-+./\\#$", before) >= 0:
 		return ruledOut
 	}
-	switch labelBefore(text, i) {
-	case timeLabel:
+	switch l := labelBefore(text, i); {
+	case l == timeLabel, strings.HasSuffix(text[:i], mongoDatePrefix):
 		return certain
-	case otherLabel:
+	case l == otherLabel, isRange(text, i, end), isWholeMebibytes(text[i:end]):
 		return ruledOut
 	default:
 		return possible
 	}
+}
+
+const mongoDatePrefix = `"$date":{"$numberLong":"`
+
+// isRange reports whether text[i:end] is either half of a range of TCP sequence
+// numbers, 1381529123:1381529200.
+func isRange(text string, i, end int) bool {
+	size := end - i
+	return byteAt(text, end) == ':' && skipDigits(text, end+1) == end+1+size ||
+		i > size && text[i-1] == ':' && skipDigits(text, i-1-size) == i-1
+}
+
+// isWholeMebibytes spots sizes such as 1073741824. One time in a million is one too.
+func isWholeMebibytes(number string) bool {
+	const mebibyte = 1 << 20
+	bytes, end := readNumber(number, 0, 10)
+	return end == len(number) && bytes%mebibyte == 0
 }
 
 // opensText reports whether only punctuation and white space come before i.
@@ -95,8 +113,8 @@ func opensText(text string, i int) bool {
 	return i == 0
 }
 
-// isCountedThing reports whether the word after i makes the number a quantity.
-func isCountedThing(text string, i int) bool {
+// isCountedThing reports whether the word after text[start:i] makes it a quantity.
+func isCountedThing(text string, start, i int) bool {
 	if byteAt(text, i) != ' ' {
 		return false
 	}
@@ -109,6 +127,8 @@ func isCountedThing(text string, i int) bool {
 	case "bytes", "byte", "octets", "bits", "kb", "kib", "mb", "mib", "gb", "gib", "bps", "hz",
 		"rows", "records", "items", "packets", "blocks", "sectors", "ops", "cycles":
 		return true
+	case "ms", "us", "ns":
+		return i-start == 10 // too few digits for an epoch in that unit
 	}
 	return false
 }

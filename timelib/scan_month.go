@@ -111,7 +111,8 @@ func (s *scanner) monthNameThenDay(i, dayEnd int) bool {
 	s.noteName("%b", "%B", nameAt, nameEnd)
 	s.note("%d", i, dayEnd)
 	s.yearAfterName()
-	return true
+	// ps prints the day that a process started as Mar05, and then its CPU time.
+	return !s.yearless || nameEnd < i || s.isIntroduced(nameAt)
 }
 
 // yearAfterName extends a day and month over their year, if one follows.

@@ -31,7 +31,7 @@ func (s *scanner) numericDate(i, firstEnd int) bool {
 		if s.at(end) == separator && separator != '-' && isDigit(s.at(end+1)) {
 			return false // An IPv4 address, or a row of figures.
 		}
-	case n.thirdDigits == 0 && (padded || separator == '/') && (s.at(secondEnd) == ' ' || s.at(secondEnd) == '-'):
+	case n.thirdDigits == 0 && s.isMonthAndDay(i, secondEnd, separator, padded):
 		kind, end = needsSeconds, secondEnd
 	default:
 		return false
@@ -39,11 +39,53 @@ func (s *scanner) numericDate(i, firstEnd int) bool {
 	s.begin(kind, separator, i, end)
 	n.first, _ = s.number(i)
 	s.settleOrder(n)
+	s.noteNumbers(n.verbs(s.readOrder))
+	return true
+}
 
-	verbs := n.verbs(s.readOrder)
-	s.note(verbs[0], i, firstEnd)
-	s.note(verbs[1], firstEnd+1, secondEnd)
-	s.note(verbs[2], secondEnd+1, end)
+// isMonthAndDay tells text[i:end] from a decimal and from a count such as 3/10,
+// either of which may have a duration after it.
+func (s *scanner) isMonthAndDay(i, end int, separator byte, padded bool) bool {
+	switch next := s.at(end); {
+	case !padded && separator != '/', s.at(end+1) == '[', s.at(end+1) == '(':
+		return false
+	case next != ' ' && next != '-' && (next != '|' && next != ',' || separator == '.'):
+		return false
+	}
+	return padded && separator != '.' || s.isIntroduced(i)
+}
+
+// spacedDate reads 5. 3. 2024 and 2024. 3. 5., as Czech, Hungarian and Korean
+// programs print them.
+func (s *scanner) spacedDate(i int) bool {
+	var values, digits [3]int
+	end := i
+	for part := range values {
+		if part > 0 {
+			if !s.has(end, ". ") {
+				return false
+			}
+			end += len(". ")
+		}
+		values[part], digits[part] = s.number(end)
+		end += digits[part]
+	}
+	yearFirst := digits[0] == 4
+	if digits[1] == 0 || digits[1] > 2 || digits[2] == 0 || yearFirst && digits[2] > 2 || !yearFirst && digits[2] != 4 || !s.isWordStart(i) {
+		return false
+	}
+	s.begin(needsContext, '.', i, end)
+	if !yearFirst {
+		n := dateNumbers{values[0], values[1], values[2], digits[2]}
+		s.settleOrder(n)
+		s.noteNumbers(n.verbs(s.readOrder))
+		return true
+	}
+	s.year, s.month, s.day = values[0], values[1], values[2]
+	s.noteNumbers([3]string{"%Y", "%m", "%d"})
+	if s.at(end) == '.' {
+		s.end++
+	}
 	return true
 }
 

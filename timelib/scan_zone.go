@@ -8,6 +8,9 @@ func (s *scanner) zone() {
 	for limit := i + 2; i < limit && s.at(i) == ' '; {
 		i++
 	}
+	if s.at(i) == 'o' && s.has(i, "o'clock ") {
+		i += len("o'clock ") // Java's British layout
+	}
 	switch c := s.at(i); {
 	case c == 'Z' && i == s.end && (s.iso || !isLetter(s.at(i+1))),
 		c == 'Z' && s.isWordEnd(i+1) && !s.has(i, `Z:\`):
@@ -17,13 +20,30 @@ func (s *scanner) zone() {
 		if offset, end := readOffset(s.text, i); end > i && s.isOffset(i, end, offset) {
 			s.takeOffset(offset, i, end)
 			s.zoneRemarks()
+		} else {
+			s.rareZone(i)
 		}
 	case isLetter(c):
 		if s.namedZone(i) {
 			s.zoneRemarks()
+		} else if isUpper(c) && !isUpper(s.at(i+1)) {
+			s.rareZone(i)
 		}
 	case c == '(' || c == '[':
 		s.bracketedZone(i)
+	case c == '#' && s.at(i+len("#+0100")) == '#': // SAP's layout
+		if offset, end := readOffset(s.text, i+1); end == i+len("#+0100") {
+			s.takeOffset(offset, i+1, end)
+		}
+	case c == '\\' || c >= 0x80:
+		s.rareZone(i)
+	}
+}
+
+func (s *scanner) rareZone(i int) {
+	if end := s.readRareZone(s.text, i); end > i {
+		s.end = end
+		s.note("%z", i, end)
 	}
 }
 
@@ -50,8 +70,11 @@ func (s *scanner) isOffset(i, end, seconds int) bool {
 	case size == len("+1"), size > len("+01:00") && (negative || s.at(i+3) != ':'):
 		return false
 	case size == len("+01"):
-		// -03 is how PostgreSQL names a zone, but -12 is likelier a number.
-		return (s.at(i+1) == '0' || attached && (s.iso || !negative)) && (next != '-' || !isDigit(s.at(end+1)))
+		// -03 is how PostgreSQL and date(1) name a zone, but -12 is likelier a
+		// number unless a process id or the year comes next.
+		_, digits := s.number(end + 1)
+		expected := !attached && next == ' ' && (s.at(end+1) == '[' || digits == 4 && s.yearless)
+		return (s.at(i+1) == '0' || expected || attached && (s.iso || !negative)) && (next != '-' || !isDigit(s.at(end+1)))
 	}
 	return s.hasSeconds || s.iso || !negative || s.at(end-3) != ':' // 10:00-11:30
 }

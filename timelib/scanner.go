@@ -6,10 +6,10 @@ import "strings"
 // timestamp has one, so the search can pass over all other text; month and day
 // names that come first are found by looking back.
 //
-// A timestamp is a date (scan_date.go), a joint and a clock (scan_clock.go),
-// and a zone (scan_zone.go), and any shape of one goes with any shape of the
-// next. Each method looks at a bounded number of words and numbers, which
-// keeps a search linear.
+// A timestamp is a date (scan_date.go), a joint (scan_joint.go), a clock
+// (scan_clock.go) and a zone (scan_zone.go), and any shape of one goes with any
+// shape of the next. Each method looks at a bounded number of words and
+// numbers, which keeps a search linear.
 type scanner struct {
 	text  string
 	order DateOrder
@@ -95,7 +95,11 @@ func (s *scanner) isAlone() bool {
 	case (next == s.separator && next != ' ' && next != '/' || next == '.') && isDigit(s.at(s.end+1)):
 		return false
 	}
-	return s.separator != '.' || labelBefore(s.text, s.start) != otherLabel
+	if isLower(s.at(s.start)) && s.separator == ' ' && s.at(s.end-len(", 2024")) != ',' {
+		return false // "may 2 2024" is as likely prose.
+	}
+	pinned := s.at(s.start-1) == '@' || s.at(s.start-1) == '=' && s.at(s.start-2) == '=' // lib==2024.03.05
+	return s.separator != '.' || !pinned && labelBefore(s.text, s.start) != otherLabel
 }
 
 // isCommonYear bounds the years that are believed on slight evidence.
@@ -126,12 +130,7 @@ func (s *scanner) clockThenDate(i int) bool {
 		return false
 	}
 	s.leadingWords()
-	if s.start < clock.end || !s.whole && !s.isAlone() {
-		return false
-	}
-	switch s.text[clock.end:s.start] {
-	case " ", "  ", "\t", ",", ", ", " - ", " on ":
-	default:
+	if s.start < clock.end || !s.joinsClockToDate(clock.end, s.start) || !s.whole && !s.isAlone() {
 		return false
 	}
 	date := s.candidate

@@ -102,6 +102,9 @@ func (got *parsed) readZone(text string, i int, beforeOffset bool) int {
 		got.location = zone
 		return end
 	}
+	if end := got.readRareZone(text, i); end > i {
+		return end
+	}
 	nameEnd := skipLetters(text, i)
 	if text[i:nameEnd] == "Z" && !got.hasOffset {
 		got.setOffset(0)

@@ -1,0 +1,70 @@
+package timelib
+
+// skipJoint passes what may stand between a date and its clock: white space,
+// a little punctuation, and one word. That may be the key of the second half,
+// as in date=2024-03-05 time=10:20:30.
+func (s *scanner) skipJoint(i int, key string) int {
+	switch i = s.skipJointMarks(i); {
+	case s.at(i) >= 0x80:
+		return s.skipJointMarks(s.skipEastAsianWeekday(i))
+	case !isLetter(s.at(i)):
+		return i
+	}
+	end := skipLetters(s.text, i)
+	var buffer [4]byte
+	switch string(lowerInto(buffer[:], s.text[i:end])) {
+	case "t", "at":
+		return skipSpace(s.text, end)
+	case key:
+		if s.at(end) == '"' {
+			end++
+		}
+		if s.at(end) == '=' || s.at(end) == ':' {
+			return s.skipJointMarks(end + 1)
+		}
+	}
+	if s.isWeekday(i, end) {
+		s.noteName("%a", "%A", i, end)
+		return s.skipJointMarks(end)
+	}
+	return i
+}
+
+func (s *scanner) skipJointMarks(i int) int {
+	const maxMarks = len(`","`)
+	for range maxMarks {
+		switch i = skipSpace(s.text, i); s.at(i) {
+		case ',', '-', '_', ':', '.', '/', '@', '|', ';', '+', '"', '[', ']', '(', ')', '<', '>':
+			i++
+		default:
+			return i
+		}
+	}
+	return skipSpace(s.text, i)
+}
+
+// skipEastAsianWeekday passes 星期二, 火曜日, 화요일, and the 火 of (火).
+func (s *scanner) skipEastAsianWeekday(i int) int {
+	const size = len("火")
+	switch {
+	case i+size >= len(s.text):
+		return i
+	case s.at(i+size) == ')':
+		return i + size
+	case s.has(i, "星期") && i+3*size <= len(s.text), s.has(i+size, "曜日"), s.has(i+size, "요일"):
+		return i + 3*size
+	}
+	return i
+}
+
+// joinsClockToDate reports whether text[i:end] may stand between a clock and
+// the date after it. Less may than the other way round, since a clock with no
+// date often opens a line whose message opens with one.
+func (s *scanner) joinsClockToDate(i, end int) bool {
+	switch s.text[i:end] {
+	case " ", "  ", "\t", ",", ", ", " - ", " on ", " · ", "|", " | ", "][", "] [":
+		return true
+	}
+	keyAt := s.skipJointMarks(i)
+	return hasPrefixFold(s.text[keyAt:], "date") && s.skipJoint(i, "date") == end
+}

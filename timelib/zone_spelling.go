@@ -1,0 +1,98 @@
+package timelib
+
+import "strings"
+
+// This file holds the rarer spellings of a zone, which the scanner and %z both
+// read. Passing over one would silently give a time in the wrong zone.
+
+// readRareZone fills in a zone in any of those spellings, and returns its end.
+func (r *reading) readRareZone(text string, i int) int {
+	var seconds, end int
+	switch c := byteAt(text, i); {
+	case isUpper(c):
+		return r.readZoneWords(text, i)
+	case isSign(c):
+		seconds, end = readMinuteOffset(text, i)
+	default:
+		seconds, end = readOddlySignedOffset(text, i)
+	}
+	if end > i && !r.hasOffset {
+		r.setOffset(seconds)
+	}
+	return end
+}
+
+// readMinuteOffset reads the three digits of minutes that Db2 and WMI put
+// after microseconds: 10.20.30.123456+060. Neither has colons in its clock.
+func readMinuteOffset(text string, i int) (seconds, end int) {
+	minutes, end := readNumber(text, i+1, 4)
+	if end-i != len("+060") || byteAt(text, i-len(".123456")) != '.' || byteAt(text, i-len(":30.123456")) == ':' {
+		return 0, i
+	}
+	if text[i] == '-' {
+		minutes = -minutes
+	}
+	if !isRealOffset(minutes * secondsPerMinute) {
+		return 0, i
+	}
+	return minutes * secondsPerMinute, end
+}
+
+// readOddlySignedOffset reads an offset after a typographic minus, or after a
+// plus as .NET escapes it in JSON.
+func readOddlySignedOffset(text string, i int) (seconds, end int) {
+	const minus, escapedPlus = "−", `\u002B`
+	sign, digitsAt := -1, i+len(minus)
+	if hasPrefixFold(text[i:], escapedPlus) {
+		sign, digitsAt = 1, i+len(escapedPlus)
+	} else if !strings.HasPrefix(text[i:], minus) {
+		return 0, i
+	}
+	seconds, end = readOffsetDigits(text, digitsAt)
+	if end-digitsAt < len("0100") {
+		return 0, i
+	}
+	return sign * seconds, end
+}
+
+// readZoneWords reads a name such as Pacific Standard Time. One that is not
+// listed is kept as an abbreviation that nothing knows, and so is no match.
+func (r *reading) readZoneWords(text string, i int) int {
+	const maxWords = 4
+	end := i
+	for words := 1; words <= maxWords && isUpper(byteAt(text, end)); words++ {
+		start := end
+		if end = skipLetters(text, start); end == start+1 && byteAt(text, end) == '.' {
+			end++ // W. Europe
+		}
+		if byteAt(text, end) != ' ' {
+			break
+		}
+		if timeEnd := skipLetters(text, end+1); words > 1 && text[end+1:timeEnd] == "Time" {
+			minutes, known := lookUpAbbreviation(zoneWords[text[i:end]])
+			switch season := text[start:end]; {
+			case known && !r.hasOffset:
+				r.setOffset(minutes * secondsPerMinute)
+			case known, season == "Standard", season == "Daylight", season == "Summer":
+				r.abbreviation = text[i:end]
+			default:
+				return i
+			}
+			return timeEnd
+		}
+		end++
+	}
+	return i
+}
+
+// zoneWords is a table because initials would not do: Central European
+// Standard Time is not CEST.
+var zoneWords = map[string]string{
+	"Coordinated Universal": "UTC", "Greenwich Mean": "GMT", "British Summer": "BST",
+	"Pacific Standard": "PST", "Pacific Daylight": "PDT", "Mountain Standard": "MST", "Mountain Daylight": "MDT",
+	"Central Standard": "CST", "Central Daylight": "CDT", "Eastern Standard": "EST", "Eastern Daylight": "EDT",
+	"Central European": "CET", "Central European Standard": "CET", "Central European Summer": "CEST",
+	"Eastern European": "EET", "Eastern European Standard": "EET", "Eastern European Summer": "EEST",
+	"Australian Eastern Standard": "AEST", "Australian Eastern Daylight": "AEDT",
+	"Moscow Standard": "MSK", "Japan Standard": "JST", "Korean Standard": "KST",
+}
