@@ -27,6 +27,7 @@ with a command that normalises them. Given one line, it marks the timestamp and 
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			options := inspect.Options{
 				InputArgs: inputArgs(cmd, paths),
+				FromPipe:  len(paths) == 0,
 				Notice:    func(text string) { a.say("note: %s", text) },
 			}
 			if options.Input, err = reading.inputOptions(); err != nil {

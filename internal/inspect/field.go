@@ -15,6 +15,8 @@ type field struct {
 	whole, inside column
 	filled        int  // values that are not empty
 	namesOther    bool // the key says that numbers are ids, sizes or the like
+
+	dayCounts, clocks int // values that are a spreadsheet's day count, or a time with no date
 }
 
 func newField(p path) *field {
@@ -34,6 +36,7 @@ func (f *field) add(s *survey, text string, isString bool) {
 	}
 	m, err := f.whole.add(s, text)
 	f.count(&f.whole, text, m, err, s.defaults.Now)
+	f.countNearMiss(text, err)
 	if isString {
 		m, err = f.inside.add(s, text)
 		f.count(&f.inside, text, m, err, s.defaults.Now)

@@ -27,6 +27,8 @@ type Options struct {
 	// InputArgs are the flags and file names with which another command would
 	// read the same events.
 	InputArgs []string
+	// FromPipe is set if InputArgs name no file.
+	FromPipe bool
 	// Notice, if not nil, is told what the user should know about the reading.
 	Notice func(string)
 }
@@ -46,6 +48,7 @@ func Run(sources []input.Source, o Options) (*Report, error) {
 	}
 	report := s.report()
 	report.manySources = len(sources) > 1
+	report.fromPipe = o.FromPipe
 	return report, nil
 }
 

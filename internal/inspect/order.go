@@ -54,5 +54,6 @@ func (c *column) settleOrder(given timelib.DateOrder) (*tally, *Order) {
 		used = given
 	}
 	result.Used = used.String()
+	result.guessed = given == timelib.OrderAuto && result.Verdict == Unknown
 	return &c.byOrder[used], result
 }

@@ -20,10 +20,12 @@ type Report struct {
 	// Truncated is set if some fields were too many, too deep or too long in the name to examine.
 	Truncated bool    `json:"truncated"`
 	Fields    []Field `json:"fields"`
+	// Notes name the fields that are nearly timestamps, which Command leaves alone.
+	Notes []string `json:"notes,omitempty"`
 	// Command is a shell command that normalises the timestamps, if there are any.
 	Command string `json:"command,omitempty"`
 
-	manySources bool
+	manySources, fromPipe bool
 }
 
 // Field describes one field that holds timestamps.
@@ -86,6 +88,8 @@ type Order struct {
 	Used     string      `json:"used"` // for this report; auto goes by the separator
 	Possible []string    `json:"possible"`
 	RuledOut []Objection `json:"ruled_out"`
+
+	guessed bool // neither the values nor the user settled it
 }
 
 // Verdict says how many orders fit every value of a field.
@@ -137,6 +141,8 @@ func (s *survey) report() *Report {
 	for _, f := range s.fields {
 		if c := f.timestamps(); c != nil {
 			r.Fields = append(r.Fields, s.describe(f, c))
+		} else if note := f.nearMiss(); note != "" {
+			r.Notes = append(r.Notes, note)
 		}
 	}
 	r.Command = s.command(r.Fields)

@@ -3,6 +3,7 @@ package inspect
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,13 +27,8 @@ func (r *Report) WriteText(w io.Writer, painter termtext.Painter, columns int) e
 		p.line("")
 		p.field(f)
 	}
-	if r.Command != "" {
-		p.line("")
-		p.line("To normalise to RFC 3339 in UTC:")
-		for line := range strings.SplitSeq(r.Command, "\n") {
-			p.line("  " + p.Paint(termtext.Green, line))
-		}
-	}
+	p.notes(r)
+	p.command(r)
 	_, err := io.WriteString(w, p.out.String())
 	return err
 }
@@ -62,10 +58,44 @@ func (p *printer) rows(label string, lines ...string) {
 	}
 }
 
-func (p *printer) summary(r *Report) {
-	if len(r.Fields) == 0 {
-		p.line("No timestamps found in " + counted(r.Events, "event") + ".")
+// notes come last, since the command is what gets read and it cannot show its doubts.
+func (p *printer) notes(r *Report) {
+	notes := slices.Clone(r.Notes)
+	for _, f := range worthNormalising(r.Fields) {
+		if f.Order != nil && f.Order.guessed {
+			notes = append(notes, f.Path+": "+orderNames[f.Order.Used]+" is a guess; check --date-order before you run this.")
+		}
+	}
+	if len(notes) > 0 {
+		p.line("")
+	}
+	for _, note := range notes {
+		p.line(p.Paint(termtext.Yellow, display(note)))
+	}
+}
+
+func (p *printer) command(r *Report) {
+	if r.Command == "" {
+		return
+	}
+	p.line("")
+	if r.fromPipe {
+		p.line("To normalise to RFC 3339 in UTC, pipe the same input to:")
 	} else {
+		p.line("To normalise to RFC 3339 in UTC:")
+	}
+	for line := range strings.SplitSeq(r.Command, "\n") {
+		p.line("  " + p.Paint(termtext.Green, line))
+	}
+}
+
+func (p *printer) summary(r *Report) {
+	switch {
+	case r.Events == 0:
+		p.line("The input has no events.")
+	case len(r.Fields) == 0:
+		p.line("No timestamps found in " + counted(r.Events, "event") + ".")
+	default:
 		p.line(counted(r.Events, "event") + ", with timestamps in " + counted(len(r.Fields), "field") + ".")
 	}
 	if r.Truncated {
@@ -212,10 +242,12 @@ func unreadableHint(f Field) string {
 	switch {
 	case f.ambiguousZones > 0:
 		return "; --tz says which zone an abbreviation means"
-	case f.Embedded && f.path.isRaw():
-		return "; --multiline joins such lines to the one before"
+	case !f.Embedded || !f.path.isRaw() || f.Unreadable.Count == 0:
+		return ""
+	case f.Unreadable.Count == 1 && f.Unreadable.Examples[0].Line == 1:
+		return "; if it is a header, --format csv reads a table"
 	}
-	return ""
+	return "; --multiline joins such lines to the one before"
 }
 
 func (p *printer) problems(label string, problems Problems, heading string) {
