@@ -224,9 +224,12 @@ func readMonth(text string, i int) (month, end int) {
 
 // readWeekday reads an English day name, in full or short, in any case.
 func readWeekday(text string, i int) (day time.Weekday, end int) {
+	const shortNames = "sunmontuewedthufrisat"
+	var buffer [shortNameBytes]byte
+	short := lowerInto(buffer[:], text[i:min(i+shortNameBytes, len(text))])
 	for day := time.Sunday; day <= time.Saturday; day++ {
-		if name := day.String(); hasPrefixFold(text[i:], name[:shortNameBytes]) {
-			return day, nameEnd(text, i, name)
+		if string(short) == shortNames[day*shortNameBytes:][:shortNameBytes] {
+			return day, nameEnd(text, i, day.String())
 		}
 	}
 	return 0, i

@@ -5,7 +5,7 @@ func (s *scanner) clockAfterDate() bool {
 	dateEnd := s.end
 	joint := s.at(dateEnd)
 	i := dateEnd + 1
-	if joint != ' ' && joint != 'T' || !isDigit(s.at(i)) {
+	if joint != ' ' && joint != 'T' && joint != ':' || !isDigit(s.at(i)) {
 		i = s.skipJoint(dateEnd, "time")
 	}
 	if s.at(i) >= 0x80 {
