@@ -26,10 +26,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 }
 
 func (f *inputFlags) inputOptions() (input.Options, error) {
-	o := input.Options{Encoding: f.encoding, Multiline: f.multiline, Unroll: f.unroll, MaxEventSize: int(f.maxEventSize)}
-	if f.format != "auto" {
-		o.Format = input.Format(f.format)
-	}
+	o := input.Options{Format: input.Format(f.format), Encoding: f.encoding, Multiline: f.multiline, Unroll: f.unroll, MaxEventSize: int(f.maxEventSize)}
 	return o, o.Validate()
 }
 

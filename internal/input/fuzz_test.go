@@ -3,7 +3,6 @@ package input_test
 import (
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,7 +99,7 @@ func FuzzReplay(f *testing.F) {
 		var rejects []byte
 		var want []string
 		for item, err := range input.Events([]input.Source{fromText("in", text)}, modes[int(mode)%len(modes)], nil) {
-			if err != nil || errors.Is(item.Err, input.ErrTooLarge) {
+			if err != nil || strings.Contains(fmt.Sprint(item.Err), "--max-event-size") {
 				break
 			}
 			rejects = input.AppendRejectStart(rejects, item.Source.File, item.Source.Line, "why", item.Origin())

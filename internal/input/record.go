@@ -10,8 +10,7 @@ import (
 	"github.com/restamp/restamp/internal/event"
 )
 
-// ErrTooLarge is the failure of an event that is over Options.MaxEventSize.
-var ErrTooLarge = errors.New("the event is larger than --max-event-size")
+var errTooLarge = errors.New("the event is larger than --max-event-size")
 
 // layout is what the records of one source have in common.
 type layout struct {
@@ -43,9 +42,9 @@ func (l *layout) tooLarge() error {
 		size = fmt.Sprintf("%dMiB", l.maxEventSize>>20)
 	}
 	if l.format.isJSON() && l.unroll == "" {
-		return fmt.Errorf("%w (%s); raise that, or use --unroll if it wraps an array of events", ErrTooLarge, size)
+		return fmt.Errorf("%w (%s); raise that, or use --unroll if it wraps an array of events", errTooLarge, size)
 	}
-	return fmt.Errorf("%w (%s)", ErrTooLarge, size)
+	return fmt.Errorf("%w (%s)", errTooLarge, size)
 }
 
 // Record is the text of one event, and where it came from.
@@ -66,7 +65,7 @@ func (r *Record) Parse(ev *event.Object) error {
 		return r.err
 	case format.isTable():
 		return r.layout.table.parse(r.Text, r.row, ev)
-	case !r.IsJSON():
+	case !r.isJSON():
 		ev.Add(RawField, event.Text(r.Text))
 		return nil
 	}
@@ -105,18 +104,18 @@ func (r *Record) explain(err error) error {
 	return err
 }
 
-// IsJSON reports whether the text is meant as JSON, whether or not it is valid.
-func (r *Record) IsJSON() bool {
+// isJSON reports whether the text is meant as JSON, whether or not it is valid.
+func (r *Record) isJSON() bool {
 	format := r.layout.format
 	return format.isJSON() || format == Mixed && opensLikeObject(strings.TrimPrefix(r.Text, byteOrderMark))
 }
 
 // IsJSONLine reports whether the text is one line of NDJSON, whether or not it is valid.
-func (r *Record) IsJSONLine() bool { return r.layout.format != JSON && r.IsJSON() }
+func (r *Record) IsJSONLine() bool { return r.layout.format != JSON && r.isJSON() }
 
 // HasStrayBytes reports whether the record, just parsed into ev, has bytes that are not UTF-8.
 func (r *Record) HasStrayBytes(ev *event.Object) bool {
-	return ev.HasStrayBytes() || !r.IsJSON() && !looksLikeUTF8(r.Text)
+	return ev.HasStrayBytes() || !r.isJSON() && !looksLikeUTF8(r.Text)
 }
 
 // looksLikeUTF8 also catches UTF-16 without its mark, which is valid UTF-8 with every other byte NUL.

@@ -1,0 +1,24 @@
+package output
+
+import (
+	"bytes"
+	"testing"
+)
+
+// A named pipe cannot take back what a failed run has sent, so its reader must be able to tell.
+func TestAnArchiveIsWholeOnlyOnceItIsClosed(t *testing.T) {
+	for _, name := range []string{"x.gz", "x.zst"} {
+		var archive bytes.Buffer
+		w := &blockWriter{w: &archive, codec: codecFor(name), filling: newBlock()}
+		isWhole := func() bool {
+			_, err := w.codec.ending(bytes.NewReader(archive.Bytes()), int64(archive.Len()))
+			return err == nil
+		}
+		if _, err := w.Write(make([]byte, (packers()+2)*blockSize)); err != nil || archive.Len() == 0 || isWhole() {
+			t.Errorf("%s, still open: %d bytes, %v", name, archive.Len(), err)
+		}
+		if err := w.Close(); err != nil || !isWhole() {
+			t.Errorf("%s is not whole: %v", name, err)
+		}
+	}
+}
