@@ -59,6 +59,13 @@ func TestWhatComesOut(t *testing.T) {
 		{"keys like built-ins", `__e.seen = [__e.constructor, __e.__proto__.x]; __e.o.__proto__ = 1; __e.toString = 2`, `{"__proto__":{"x":1},"constructor":1,"o":{}}`,
 			`{"__proto__":{"x":1},"constructor":1,"o":{"__proto__":1},"seen":[1,1],"toString":2}`},
 		{"stray bytes", `__e.s = __e.s.replace('open', 'shut'); __e.v = Object.values(__e)[1]`, "{\"s\":\"caf\xe9 open\\n\",\"k\xe9\":1}", "{\"s\":\"caf\xe9 shut\\n\",\"k\xe9\":1,\"v\":1}"},
+		{"keys that differ in a stray byte", `for (const k in __e) __e[k] += 1; __e.copy = Object.assign(Object.create(null), __e)`, "{\"p\xe9\":1,\"p\xe8\":2}",
+			"{\"p\xe9\":2,\"p\xe8\":3,\"copy\":{\"p\xe9\":2,\"p\xe8\":3}}"},
+		{"keys that differ in half a pair", `for (const k of Object.keys(__e)) __e[k] = 0`, `{"\ud83d":1,"\ud83e":2}`, `{"\ud83d":0,"\ud83e":0}`},
+		{"a copy keeps its order", `__e = {...__e, x: 1}`, `{"b":1.0,"10":2,"2":3}`, `{"b":1.0,"10":2,"2":3,"x":1}`},
+		{"groups in a look-ahead", `__e.m = __e.s.match(/^(?=.*user=(\w+))(?=.*id=(\d+))/); __e.m.pad = 1`, `{"s":"é id=7 user=bob"}`, `{"s":"é id=7 user=bob","m":["","bob","7"]}`},
+		{"a long match", `__e.ok = /^"(?:[^"\\]|\\.)*"$/.test('"' + 'a'.repeat(1e5) + '"')`, `{}`, `{"ok":true}`},
+		{"a long array", `__e.a = JSON.parse('[' + '1,'.repeat(5e4) + '2]'); __e.n = __e.a.length; __e.a.push(3); __e.a = __e.a.slice(-2)`, `{}`, `{"a":[2,3],"n":50001}`},
 		{"half a pair", `__e.a = __e.s.slice(1); __e.u += '!'`, `{"s":"💩","u":"\udc80\ud83d\ude00"}`, `{"s":"💩","u":"\udc80😀!","a":"\udca9"}`},
 		{"indented input", `__e.c = 1`, "{\n  \"a\": [\n    \"x y\"\n  ]\n}\n", `{"a":["x y"],"c":1}`},
 		{"dropped", `return drop()`, `{}`, ``},
@@ -86,6 +93,24 @@ func TestNothingCarriesOver(t *testing.T) {
 	}
 	if got, _ := run(t, program, `{}`); got != `{"seen":[null,null,null,0]}` {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestKeysFromAnEventCannotChangeBuiltins(t *testing.T) {
+	program := compile(t, `
+		for (const key of Object.keys(__e).filter((k) => k.includes('.'))) {
+			const path = key.split('.'), last = path.pop();
+			path.reduce((o, part) => o[part] ??= {}, __e)[last] = __e[key];
+			delete __e[key];
+		}
+		__e.seen = [__e.role, __e.toString.role, ''.role]`, jsruntime.Options{})
+	for _, key := range []string{"constructor.prototype.role", "constructor.keys", "constructor.prototype.toString", "toString.role", "s.constructor.prototype.role", "s.split.constructor.prototype.role"} {
+		if got, err := run(t, program, `{"s":"","`+key+`":"admin"}`); err == nil {
+			t.Errorf("%s gave %s", key, got)
+		}
+		if got, err := run(t, program, `{"a.valueOf":1}`); got != `{"a":{"valueOf":1},"seen":[null,null,null]}` {
+			t.Errorf("after %s: %s, %v", key, got, err)
+		}
 	}
 }
 

@@ -115,6 +115,7 @@ var quotingMessages = sync.OnceValue(func() *regexp.Regexp {
 		`(?:Invalid regular expression|Invalid flags supplied to RegExp constructor|object is not a function|Expecting a function in instanceof check, but got|Method \S+ called on incompatible receiver):? (.*)`,
 		`(?:Cannot|Could not) convert (.*) to (?:a BigInt|primitive)`,
 		`(?:Cannot (?:read|assign to read only|delete|set|create) property|Object has no member) '(.*)'.*`,
+		`Invalid (?:typed array )?(?:index|code point|length|array length):? (.+)`,
 		`Cannot (?:add|define) property (.*), object is not extensible`,
 		`(?:Iterator value |The number )?(.*) (?:is not (?:a function|an object|an entry object|a constructor|iterable)|cannot be converted to a BigInt.*)`,
 	}, "|") + `)$`)
@@ -140,16 +141,18 @@ func (w *Worker) hint(e *Error) string {
 	const keep = "to keep a value from one event to the next, put it in C.state"
 	name, undefined := strings.CutSuffix(strings.TrimPrefix(e.Message, "ReferenceError: "), " is not defined")
 	switch {
-	case undefined && slices.Contains([]string{"Promise", "setTimeout", "setInterval", "fetch", "process", "Buffer", "Intl"}, name):
-		return "scripts have no promises, timers, network, files, environment or Intl; `restamp doc` lists what they have"
+	case undefined && slices.Contains([]string{"Promise", "setTimeout", "setInterval", "fetch", "process", "Buffer", "Intl", "structuredClone"}, name):
+		return "scripts have no promises, timers, network, files, environment, Intl or web APIs; `restamp doc` lists what they have"
 	case undefined && name == "require":
 		return "use import, at the top of the script"
 	case undefined:
 		return "declare it with let or const; " + keep
 	case strings.Contains(e.Message, "Cannot convert undefined or null to object"):
 		return "a field may be missing; `__e.user ??= {}` makes one before it is written to"
+	case strings.Contains(e.Message, "backtracking stack"):
+		return "the text is too long for this regular expression; repeat a class, as in [^x]+, rather than a group, or raise --max-memory"
 	case strings.Contains(e.Message, "not extensible"):
-		return keep
+		return "built-ins cannot be changed, by the script or through a key such as constructor; " + keep
 	case strings.Contains(e.Message, "ynamic object"):
 		return "the event and the objects in it cannot be frozen or given getters or symbols; a copy, {...object}, can"
 	case strings.Contains(e.Message, "BigInt") && strings.HasPrefix(e.Message, "TypeError"):

@@ -54,8 +54,21 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]jsvalue.N
 	before(array, "join", func(call goja.FunctionCall) {
 		items := lengthOf(call.This)
 		c.CheckItems(items)
-		c.CheckText((items - 1) * lengthOf(call.Argument(0)))
+		size := (items - 1) * lengthOf(call.Argument(0))
+		if list, ok := call.This.(*goja.Object); ok {
+			for i := range int64(items) {
+				if item, ok := list.GetIdx(i).(goja.String); ok {
+					size += float64(item.Length())
+				}
+			}
+		}
+		c.CheckText(size)
 	})
+	before(jsvalue.Lookup(vm, "Function", "prototype"), "apply", func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.Argument(1))) })
+	before(jsvalue.Lookup(vm, "Reflect"), "apply", func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.Argument(2))) })
+	// These two take options that goja would ignore or misread.
+	before(text, "localeCompare", func(call goja.FunctionCall) { refuseLocale(c, "localeCompare", call.Argument(2)) })
+	before(jsvalue.Lookup(vm, "Number", "prototype"), "toLocaleString", func(call goja.FunctionCall) { refuseLocale(c, "toLocaleString", call.Argument(0)) })
 	before(jsvalue.Lookup(vm, "Array"), "from", func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.Argument(0))) })
 
 	return map[string]jsvalue.Native{
@@ -75,6 +88,12 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]jsvalue.N
 			}
 			return call.Arguments[0]
 		},
+	}
+}
+
+func refuseLocale(c *jsvalue.Codec, method string, argument goja.Value) {
+	if !goja.IsUndefined(argument) {
+		c.Throw("TypeError", "%s cannot take a locale or options, since there is no Intl", method)
 	}
 }
 

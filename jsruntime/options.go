@@ -65,15 +65,16 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// valueLimits lets no single value take more than about half of the memory.
+// valueLimits keeps any single value within the memory.
 func (o Options) valueLimits() jsvalue.Limits {
-	return jsvalue.Limits{Text: int(o.MaxMemory / 8), Items: int(o.MaxMemory / 64)}
+	return jsvalue.Limits{Text: int(o.MaxMemory / 8), Items: int(o.MaxMemory / 64), Decoded: o.MaxMemory / 4 * 3}
 }
 
 // ConfigureProcess applies the three options that Go and goja can only apply to the whole process:
 //
 //   - Zone, if set, becomes [time.Local], which is the zone of plain Date.
-//   - Timeout also stops a regular expression that is backtracking, which nothing else can.
+//   - Timeout also stops a regular expression that is backtracking, which nothing else can,
+//     and so its stack may grow with MaxMemory, where by default a match of some 20 kB can fill it.
 //   - A script that takes the heap past MaxMemory is stopped. The host's own memory counts too.
 //
 // Call it once, before compiling scripts or starting goroutines that use time.Local.
@@ -84,6 +85,7 @@ func ConfigureProcess(options Options) {
 	}
 	// Just after the script's own limit, so that a catch block cannot swallow the timeout.
 	regexp2.DefaultMatchTimeout = options.Timeout + 4*longestTick
+	regexp2.DefaultOptimizationOptions.MaxBacktrackingStackSize = options.valueLimits().Items
 	heapLimit.Store(options.MaxMemory)
 	if softLimit := options.MaxMemory * 3 / 2; debug.SetMemoryLimit(-1) > softLimit {
 		debug.SetMemoryLimit(softLimit)

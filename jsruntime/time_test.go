@@ -77,6 +77,7 @@ func TestTimeArguments(t *testing.T) {
 		`strftime(1709634030)`:                         "undefined",
 		`strftime(new Date(NaN), '%Y')`:                "undefined",
 		`strftime(null, '%Y')`:                         "undefined",
+		`strftime(1709634030123456, '%F')`:             "54178115-09-22",
 		`strftime(1e300, '%Y')`:                        "undefined",
 		`adjustTZ('1700000000', 'Europe/Istanbul')`:    "1700010800000",
 		`adjustTZ(1700010800000, 'UTC', 'Asia/Qatar')`: "1700000000000",

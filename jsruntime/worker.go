@@ -108,6 +108,9 @@ func (w *Worker) load() {
 	}
 	// Only now, since a module may add a polyfill.
 	env.Seal(vm.GlobalObject())
+	if w.program.tree.MayHitBuiltins {
+		harden(env.Codec)
+	}
 }
 
 func call(f jsvalue.Native, arguments ...goja.Value) goja.Value {
@@ -187,6 +190,7 @@ func (w *Worker) guarded(ctx context.Context, f func()) (err error) {
 		if abandoned {
 			runtime.Goexit()
 		}
+		w.env.Close()
 		if err != nil && cause != nil {
 			err = w.stopped(err, cause)
 		}

@@ -97,10 +97,12 @@ func (c *conversion) apply(ev *event.Object, state *conversionState, defaults *t
 	}
 }
 
-// The span of four-digit years in epoch seconds.
-const earliestWritten, latestWritten = -62167219200, 253402300799
-
 var errYearRange = errors.New("its year is outside 0–9999; is it an epoch in another unit?")
+
+func hasFourDigitYear(t time.Time) bool {
+	const usual = 1 << 35 // seconds from 1970, within which the calendar need not be consulted
+	return -usual < t.Unix() && t.Unix() < usual || 0 <= t.Year() && t.Year() <= 9999
+}
 
 // convert returns a Missing value for one that is to be skipped.
 func (c *conversion) convert(v event.Value, state *conversionState, defaults *timelib.Defaults) (event.Value, error) {
@@ -114,11 +116,11 @@ func (c *conversion) convert(v event.Value, state *conversionState, defaults *ti
 	if err != nil {
 		return event.Value{}, c.explain(err)
 	}
-	if !c.to.number && (t.Unix() < earliestWritten || t.Unix() > latestWritten) {
+	if t = t.In(c.toZone); !c.to.number && !hasFourDigitYear(t) {
 		return event.Value{}, errYearRange
 	}
 	start := len(state.text)
-	state.text = c.to.write(state.text, t.In(c.toZone))
+	state.text = c.to.write(state.text, t)
 	if c.to.number {
 		return event.JSON(event.View(state.text[start:])), nil
 	}

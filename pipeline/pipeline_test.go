@@ -79,6 +79,8 @@ func TestSteps(t *testing.T) {
 		{toUnix + `source_format: custom, source_format_custom: 20060102}`, `{"t":19700102}`, `{"t":86400}`},
 		{`convert_timestamp: {source_key: t, source_format: unix, target_format: date}`, `{"t":1709634030000}`,
 			"{\"t\":1709634030000}\nt: cannot convert 1709634030000: its year is outside 0–9999; is it an epoch in another unit?"},
+		{`convert_timestamp: {source_key: t, target_format: date, target_timezone: Asia/Tokyo}`, `{"t":"9999-12-31T23:59:59Z"}`,
+			`{"t":"9999-12-31T23:59:59Z"}` + "\n" + `t: cannot convert "9999-12-31T23:59:59Z": its year is outside 0–9999; is it an epoch in another unit?`},
 		{`convert_timestamp: {source_key: t, target_format: rfc3339, target_timezone: Africa/Monrovia}`, `{"t":0}`, `{"t":"1969-12-31T23:16:00-00:44"}`},
 		{`convert_timestamp: {source_key: t, target_format: custom, target_format_custom: '"Jan" 2'}`, `{"t":0}`, `{"t":"\"Jan\" 1"}`},
 

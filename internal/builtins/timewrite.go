@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"math"
 	"math/big"
 	"time"
 
@@ -83,6 +84,9 @@ func strftime(env *Env, call goja.FunctionCall) goja.Value {
 	const year10000 = 253402300800 // in epoch seconds
 	format, zone := env.formatArgument(call.Argument(1)), env.zoneArgument(call.Argument(2))
 	t, _, ok := env.instant(call.Argument(0), timelib.Seconds)
+	if v := call.Argument(0); !ok && goja.IsNumber(v) && math.Abs(v.ToFloat()) < 1<<62 { // past the range of a Date
+		t, ok = time.Unix(v.ToInteger(), 0), true
+	}
 	if !ok || format == nil || zone == nil {
 		return goja.Undefined()
 	}

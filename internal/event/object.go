@@ -198,12 +198,19 @@ func (o *Object) Add(key string, v Value) int {
 
 // decodeLastKey gives the field that has just been scanned its real key, if the text has escapes in it.
 func (o *Object) decodeLastKey(quoted string) {
-	if _, escaped := JSON(quoted).Body(); escaped {
-		last := len(o.fields) - 1
-		f := o.fields[last]
-		o.fields, o.tags, f.keyEnd = o.fields[:last], o.tags[:last], 0
-		o.add(JSON(quoted).Text(), f, Value{})
+	body, escaped := JSON(quoted).Body()
+	if !escaped {
+		return
 	}
+	key := JSON(quoted).Text()
+	// Halves of surrogate pairs all decode to U+FFFD. Left as they are spelt, such keys stay apart.
+	if strings.Contains(key, "\uFFFD") && strings.Contains(strings.ToLower(body), `\ud`) {
+		return
+	}
+	last := len(o.fields) - 1
+	f := o.fields[last]
+	o.fields, o.tags, f.keyEnd = o.fields[:last], o.tags[:last], 0
+	o.add(key, f, Value{})
 }
 
 // add appends a field whose key the text does not spell.

@@ -75,6 +75,9 @@ func (v Value) Body() (body string, escaped bool) {
 	return body, strings.IndexByte(body, '\\') >= 0
 }
 
+// Size returns about how many bytes the value takes as JSON.
+func (v Value) Size() int { return len(v.data) }
+
 // Items yields the elements of an array, and nothing for any other value.
 func (v Value) Items() iter.Seq[Value] {
 	return func(yield func(Value) bool) {

@@ -20,11 +20,11 @@ func (r *rewriter) guard(node ast.Node, parents []ast.Node) ast.Node {
 			node.Expression = r.call(SpreadGuard, node, node.Expression)
 		}
 	case *ast.AssignExpression:
-		if mayGrowText(node) && r.repeats(parents) {
+		if node.Operator == token.PLUS && mayBeText(node.Right) && r.repeats(parents) {
 			return r.call(TextGuard, node, node)
 		}
 	case *ast.BinaryExpression:
-		if name := DottedName(node.Left); node.Operator == token.PLUS && name != "" && name == DottedName(node.Right) {
+		if isSum(node) && (mayBeText(node.Right) || isSum(node.Left)) && !isSum(Parent(parents, 1)) && r.repeats(parents) && !isMapped(parents) {
 			return r.call(TextGuard, node, node)
 		}
 	}
@@ -42,19 +42,22 @@ func (r *rewriter) guardLength(constructor ast.Expression, arguments []ast.Expre
 	}
 }
 
-// mayGrowText reports whether an assignment can lengthen a string. goja joins strings
-// without copying, so forty doublings cost nothing until a terabyte is asked for at once.
-func mayGrowText(assignment *ast.AssignExpression) bool {
-	right := assignment.Right
-	if assignment.Operator != token.PLUS {
-		sum, ok := right.(*ast.BinaryExpression)
-		if _, variable := assignment.Left.(*ast.Identifier); !ok || sum.Operator != token.PLUS || !variable {
-			return false
-		}
-		right = sum.Right
-	}
-	_, number := right.(*ast.NumberLiteral)
+// A sum that can feed itself is guarded because goja joins strings without copying, so
+// forty doublings cost nothing until a terabyte is asked for at once.
+func isSum(node ast.Node) bool {
+	sum, ok := node.(*ast.BinaryExpression)
+	return ok && sum.Operator == token.PLUS
+}
+
+func mayBeText(operand ast.Expression) bool {
+	_, number := operand.(*ast.NumberLiteral)
 	return !number
+}
+
+// isMapped reports whether a node is the whole of the callback in list.map(…), whose results do not feed one another.
+func isMapped(parents []ast.Node) bool {
+	_, body := Parent(parents, 1).(*ast.ExpressionBody)
+	return body && methodName(Parent(parents, 3)) == "map"
 }
 
 // repeats reports whether a node may run more than once for an event.

@@ -20,13 +20,21 @@ func (r *rewriter) lighten(node ast.Node, parents []ast.Node) ast.Node {
 			return r.call(ArrayLiteral, node, node.Value...)
 		}
 	case *ast.ObjectLiteral:
-		return r.objectLiteral(node)
+		// A lazy object never lets go of its deleted keys, so one that may be kept as a table must be ordinary.
+		if !r.Retains || slices.ContainsFunc(node.Value, isSpread) {
+			return r.objectLiteral(node)
+		}
 	case *ast.LexicalDeclaration:
 		if _, statement := Parent(parents, 1).(*ast.BlockStatement); statement && len(node.List) == 1 {
 			r.splitRest(node)
 		}
 	}
 	return node
+}
+
+func isSpread(property ast.Property) bool {
+	_, ok := property.(*ast.SpreadElement)
+	return ok
 }
 
 // staticKey returns the key and value of a property, if the key is known and in ASCII.

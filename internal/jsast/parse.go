@@ -35,14 +35,17 @@ type Tree struct {
 	UsesState bool
 	// Retains is set if values can outlive an event: in C.state, a module's variable or a built-in.
 	Retains bool
+	// MayHitBuiltins is set if the script writes to objects that data may choose, as in
+	// o[key][next] = value, and shows no wish to change a built-in.
+	MayHitBuiltins bool
 
-	source          string
-	outer           *ast.FunctionLiteral
-	top             *ast.BlockStatement  // what runs once for each worker
-	body            *ast.BlockStatement  // what the user wrote
-	main            *ast.FunctionLiteral // what runs for each event; nil if a module does not show it
-	mainIndex       int                  // of the statement in top that passes main to MainFunction
-	patchesBuiltins bool
+	source                          string
+	outer                           *ast.FunctionLiteral
+	top                             *ast.BlockStatement  // what runs once for each worker
+	body                            *ast.BlockStatement  // what the user wrote
+	main                            *ast.FunctionLiteral // what runs for each event; nil if a module does not show it
+	mainIndex                       int                  // of the statement in top that passes main to MainFunction
+	patchesBuiltins, writesAnywhere bool
 }
 
 // SyntaxError is a mistake at a place in the source.

@@ -51,7 +51,7 @@ type rewriter struct {
 // Rewrite changes the tree for speed and safety. isBuiltin tells C's own functions by their full names.
 func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 	light := !t.isReflective()
-	r := &rewriter{Tree: t, bound: map[string]bool{}, lightArrays: light && !t.mayWriteToArrays()}
+	r := &rewriter{Tree: t, bound: map[string]bool{}, lightArrays: light && !t.writesAnywhere}
 	// With these a script can change a variable that the tree does not show it changing.
 	if !t.Names["eval"] && !t.Names["globalThis"] && !t.Names["Function"] {
 		for name := range t.Names {
@@ -60,10 +60,6 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 			}
 		}
 	}
-	if light && t.main != nil {
-		rewrite(t.top, r.avoidIterators)
-		r.insertBeforeMain(r.hoist())
-	}
 	rewrite(t.top, func(node ast.Node, parents []ast.Node) ast.Node {
 		// C is frozen, so the function found now is the one that would be found at each call.
 		if call, ok := node.(*ast.CallExpression); ok && r.bound["C"] && methodName(call) != "" && isBuiltin(DottedName(call.Callee)) {
@@ -71,7 +67,9 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 		}
 		return r.guard(expandLogicalAssignment(node), parents)
 	})
-	if light && !t.Retains { // a kept lazy object would never let go of its deleted keys
+	if light && t.main != nil {
+		rewrite(t.top, r.avoidIterators)
+		r.insertBeforeMain(r.hoist())
 		rewrite(t.top, r.lighten)
 	}
 	names := slices.Sorted(maps.Keys(r.bound))

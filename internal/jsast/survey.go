@@ -50,7 +50,10 @@ func (t *Tree) survey() error {
 			refuse(node, "async and await are not supported: a script runs from start to end on one event")
 		}
 	})
-	t.Retains = t.UsesState || t.patchesBuiltins || t.main == nil
+	t.writesAnywhere = t.writesToUnknownObjects()
+	patches := t.patchesBuiltins || t.writesAnywhere && (t.Names["prototype"] || t.Names["getPrototypeOf"])
+	t.MayHitBuiltins = t.writesAnywhere && !patches
+	t.Retains = t.UsesState || patches || t.main == nil
 	for i, statement := range t.top.List[:len(t.top.List)-1] {
 		t.Retains = t.Retains || i != t.mainIndex && !holdsNothing(statement, writes)
 	}

@@ -21,9 +21,9 @@ func (t *Tree) isReflective() bool {
 	return t.patchesBuiltins || slices.ContainsFunc(reflective, func(name string) bool { return t.Names[name] })
 }
 
-// mayWriteToArrays reports whether the script assigns to, or deletes, a property of
-// something that might be an array, which could leave a hole or a named property.
-func (t *Tree) mayWriteToArrays() bool {
+// writesToUnknownObjects reports whether the script assigns to, or deletes, a property of
+// anything but the event and its own object literals. That might be an array or a built-in.
+func (t *Tree) writesToUnknownObjects() bool {
 	objects := map[string]bool{"__e": true} // the variables that are only ever given an object literal
 	var owners []ast.Expression
 	Walk(t.body, func(node ast.Node, parents []ast.Node) {

@@ -2,6 +2,7 @@ package jsvalue
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/dop251/goja"
 
@@ -17,6 +18,7 @@ type array struct {
 	json     event.Value // Missing for a new array
 	verbatim bool        // see object
 	pending  bool        // json has not been decoded
+	count    int         // of the items of a long array that is pending; 0 if they have not been counted
 	items    []origin
 	values   []goja.Value // of a light array
 	match    matchDetails // of one that a pattern made
@@ -55,7 +57,8 @@ func (c *Codec) newArray(prototype *goja.Object) *array {
 	if cap(a.values) > keptItems {
 		a.values, a.items = nil, nil
 	}
-	a.json, a.verbatim, a.pending, a.items, a.values = event.Value{}, false, false, a.items[:0], a.values[:0]
+	a.json, a.verbatim, a.pending, a.count = event.Value{}, false, false, 0
+	a.items, a.values = a.items[:0], a.values[:0]
 	c.newest = a
 	return a
 }
@@ -101,32 +104,54 @@ func (c *Codec) decodeArray(json event.Value, verbatim bool) *array {
 }
 
 func (a *array) decode() {
+	c, long := a.codec, a.json.Size() > longJSON
 	a.items, a.values = a.items[:0], a.values[:0]
+	if long {
+		c.reserve(a.Len() * bytesPerItem)
+		a.items, a.values = slices.Grow(a.items, a.count), slices.Grow(a.values, a.count)
+	}
 	for json := range a.json.Items() {
+		if kind := json.Kind(); long && (kind == event.Map || kind == event.Array) {
+			c.reserve(bytesPerContainer)
+		}
 		a.items = append(a.items, origin{})
 		item := &a.items[len(a.items)-1]
-		a.codec.decode(item, json, a.verbatim)
+		c.decode(item, json, a.verbatim)
 		a.values = append(a.values, item.value)
 	}
 	a.pending = false
 }
 
-func (a *array) Len() int {
+// all returns the values, decoded.
+func (a *array) all() []goja.Value {
 	if a.pending {
 		a.decode()
 	}
-	return len(a.values)
+	return a.values
+}
+
+// Len only counts a long array, since a script may want no more of it.
+func (a *array) Len() int {
+	if !a.pending || a.json.Size() <= longJSON {
+		return len(a.all())
+	}
+	if a.count == 0 {
+		for range a.json.Items() {
+			a.count++
+		}
+	}
+	return a.count
 }
 
 func (a *array) Get(i int) goja.Value {
-	if uint(i) < uint(a.Len()) {
-		return a.values[i]
+	if values := a.all(); uint(i) < uint(len(values)) {
+		return values[i]
 	}
 	return nil
 }
 
 func (a *array) Set(i int, v goja.Value) bool {
-	if i < 0 || i >= a.Len() && !a.SetLen(i+1) {
+	if i < 0 || i >= len(a.all()) && !a.SetLen(i+1) {
 		return false
 	}
 	a.values[i] = v
@@ -138,7 +163,7 @@ func (a *array) SetLen(n int) bool {
 		return false
 	}
 	a.codec.CheckItems(float64(n))
-	a.values = append(a.values, make([]goja.Value, max(n-a.Len(), 0))...)[:n]
+	a.values = append(a.all(), make([]goja.Value, max(n-a.Len(), 0))...)[:n]
 	return true
 }
 

@@ -6,6 +6,7 @@ package jsvalue
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/dop251/goja"
 
@@ -14,8 +15,9 @@ import (
 
 // Limits bound the values that a script can make.
 type Limits struct {
-	Text  int // characters in a string, and bytes of JSON
-	Items int // elements in an array
+	Text    int   // characters in a string, and bytes of JSON
+	Items   int   // elements in an array
+	Decoded int64 // bytes for what one event's long arrays are decoded into
 }
 
 // Native is a function as goja holds it. Calling one directly, rather than through
@@ -46,6 +48,11 @@ type Codec struct {
 	oddSpelling bool
 	oddArrays   map[*goja.Object]*array // the ordinary arrays that hold such values
 
+	reserved int64 // see reserve
+	bulky    bool  // see Close
+	// strayKeys maps the spelling that scripts see of a key with stray bytes to the key.
+	strayKeys map[string]string
+
 	root    *object
 	newest  *array
 	objects recycler[object]
@@ -58,10 +65,12 @@ type Codec struct {
 
 	argument [1]goja.Value
 
-	getTime, setTime                                      Native
+	getTime, setTime, emptyFunction                       Native
 	objectPrototype, arrayPrototype, matches, dateClass   *goja.Object
 	arrayOf, isArray, keys, hasOwn, reflectGet, isRawJSON Native
 }
+
+var emptyFunction = sync.OnceValue(func() *goja.Program { return goja.MustCompile("", "(() => {})", true) })
 
 // New returns a Codec for vm, and gives vm a JSON.parse and JSON.stringify built on it.
 func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
@@ -72,6 +81,9 @@ func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
 	if !c.Retains && c.LightArrays { // and so it gives no properties to dates either
 		c.dates.limit = keptValues
 	}
+	empty, err := vm.RunProgram(emptyFunction())
+	Must(err)
+	c.emptyFunction = NativeOf(empty)
 	c.dateClass = Lookup(vm, "Date")
 	c.getTime, c.setTime = NativeOf(Lookup(vm, "Date", "prototype", "getTime")), NativeOf(Lookup(vm, "Date", "prototype", "setTime"))
 	c.encoder.Codec = c
@@ -166,36 +178,6 @@ func (c *Codec) property(o *goja.Object, name goja.Value) goja.Value {
 	return c.reflectGet(goja.FunctionCall{Arguments: []goja.Value{o, name}})
 }
 
-// Recycling stops at these sizes, so that one huge event leaves little behind.
-const (
-	keptValues = 1024
-	keptItems  = 1024
-	keptBytes  = 1 << 20
-)
-
-// recycler holds values of one kind from earlier events, for the next one.
-type recycler[T any] struct {
-	kept  []*T
-	used  int // by this event
-	limit int
-}
-
-// reuse returns nil if there is none to spare.
-func (r *recycler[T]) reuse() *T {
-	if r.used == len(r.kept) {
-		return nil
-	}
-	r.used++
-	return r.kept[r.used-1]
-}
-
-func (r *recycler[T]) keep(v *T) {
-	if r.used < r.limit {
-		r.kept = append(r.kept, v)
-		r.used++
-	}
-}
-
 // Open begins an event, and returns it as a JavaScript object. Whatever came from the
 // event before is no longer valid.
 func (c *Codec) Open(ev *event.Object) *goja.Object {
@@ -203,11 +185,11 @@ func (c *Codec) Open(ev *event.Object) *goja.Object {
 		c.encoded = nil
 	}
 	c.objects.used, c.arrays.used, c.dates.used, c.cursors.used = 0, 0, 0, 0
-	c.encoded, c.oddArrays = c.encoded[:0], nil
+	c.encoded, c.oddArrays, c.reserved = c.encoded[:0], nil, 0
 	if c.Retains {
 		ev = ev.Clone()
 	} else {
-		c.strayBytes, c.oddSpelling = false, false
+		c.strayBytes, c.oddSpelling, c.strayKeys = false, false, nil
 	}
 	c.root = c.newObject(true)
 	c.root.fields = ev

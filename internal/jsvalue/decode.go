@@ -20,6 +20,9 @@ const (
 // decode makes the JavaScript value of json.
 func (c *Codec) decode(into *origin, json event.Value, verbatim bool) {
 	into.json, into.object, into.array = json, nil, nil
+	if json.Size() > longJSON {
+		c.yield()
+	}
 	switch json.Kind() {
 	case event.String:
 		into.value = c.decodeString(json)

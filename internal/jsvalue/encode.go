@@ -19,6 +19,7 @@ type encoder struct {
 	replacer  Native
 	allowed   []goja.Value   // the only keys to write, if not nil
 	open      []*goja.Object // the objects being written, outermost first
+	deepest   int
 }
 
 var proxyType = reflect.TypeFor[goja.Proxy]()
@@ -144,6 +145,7 @@ func (e *encoder) composite(dst []byte, o *goja.Object, was *origin) []byte {
 	}
 	e.CheckText(float64(len(dst)))
 	e.open = append(e.open, o)
+	e.deepest = max(e.deepest, len(e.open))
 	if class == "Array" || o.ExportType() == proxyType && e.isArray(goja.FunctionCall{Arguments: []goja.Value{o}}).ToBoolean() {
 		dst = e.array(dst, o, was)
 	} else {

@@ -40,7 +40,11 @@ func (e *encoder) plainObject(dst []byte, o *goja.Object, before *object) []byte
 	dst = append(dst, '{')
 	write := func(name goja.Value) {
 		start, key := len(dst), name.String()
-		dst = append(e.appendString(dst, name.(goja.String)), ':')
+		if stored := e.storedKey(key); stored != key {
+			dst = append(event.AppendQuoted(dst, stored), ':')
+		} else {
+			dst = append(e.appendString(dst, name.(goja.String)), ':')
+		}
 		dst = endMember(start, len(dst), e.value(dst, e.property(o, name), e.originIn(before, key), member{holder: o, key: key}))
 	}
 	if e.allowed == nil {

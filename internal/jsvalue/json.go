@@ -98,6 +98,8 @@ func (c *Codec) stringify(call goja.FunctionCall) goja.Value {
 		return goja.Undefined()
 	}
 	if gap := indentOf(indent); gap != "" {
+		lines := bytes.Count(text, []byte(",")) + 2*(bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")))
+		c.CheckText(float64(lines) * float64(e.deepest*len(gap)))
 		var indented bytes.Buffer
 		c.checkJSON(json.Indent(&indented, text, "", gap))
 		text = indented.Bytes()

@@ -93,8 +93,8 @@ func (c *Codec) fromEntries(call goja.FunctionCall) goja.Value {
 		return nil
 	}
 	o := c.newObject(false)
-	for i := range entries.Len() {
-		pair := c.lightArray(entries.values[i])
+	for _, entry := range entries.all() {
+		pair := c.lightArray(entry)
 		if pair == nil {
 			return nil
 		}
@@ -135,7 +135,7 @@ func (c *Codec) sortItems(call goja.FunctionCall) goja.Value {
 	if a == nil || !goja.IsUndefined(call.Argument(0)) {
 		return nil
 	}
-	if a.Len(); slices.ContainsFunc(a.values, func(v goja.Value) bool { return !goja.IsString(v) }) {
+	if slices.ContainsFunc(a.all(), func(v goja.Value) bool { return !goja.IsString(v) }) {
 		return nil
 	}
 	slices.SortFunc(a.values, func(x, y goja.Value) int { return x.(goja.String).CompareTo(y.(goja.String)) })
@@ -148,7 +148,7 @@ func (c *Codec) pushItems(call goja.FunctionCall) goja.Value {
 		return nil
 	}
 	c.CheckItems(float64(a.Len() + len(call.Arguments)))
-	a.values = append(a.values, call.Arguments...)
+	a.values = append(a.all(), call.Arguments...)
 	return c.Int(int64(len(a.values)))
 }
 

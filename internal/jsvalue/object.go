@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -81,23 +80,9 @@ func (c *Codec) lazyObject(v goja.Value) *object {
 // find remembers its last answer, since goja asks Has before each Set, and scripts read a field and then write it.
 func (o *object) find(key string) int {
 	if key == "" || key != o.lastKey {
-		o.lastKey, o.lastPosition = key, o.search(key)
+		o.lastKey, o.lastPosition = key, o.fields.Find(o.codec.storedKey(key))
 	}
 	return o.lastPosition
-}
-
-func (o *object) search(key string) int {
-	i := o.fields.Find(key)
-	if i >= 0 || isASCII(key) {
-		return i
-	}
-	// goja turns each stray byte of a key into U+FFFD on its way to the script and back.
-	for i := range o.fields.Positions() {
-		if stored := o.fields.KeyAt(i); !utf8.ValidString(stored) && string([]rune(stored)) == key && o.fields.Counts(i) {
-			return i
-		}
-	}
-	return -1
 }
 
 // touched returns the slot for a position, or nil.
@@ -156,7 +141,7 @@ func (o *object) Set(key string, v goja.Value) bool {
 func (o *object) set(key string, v goja.Value) *slot {
 	position := o.find(key)
 	if position < 0 {
-		position = o.fields.Add(key, event.JSON("null"))
+		position = o.fields.Add(o.codec.storedKey(key), event.JSON("null"))
 		o.lastPosition = position
 	} else {
 		o.fields.RemoveTwins(position)
@@ -181,18 +166,17 @@ func (o *object) Keys() []string {
 	positions := o.order()
 	keys := make([]string, len(positions))
 	for i, position := range positions {
-		keys[i] = o.codec.clone(o.fields.KeyAt(int(position)))
+		keys[i] = o.codec.shownKey(o.fields.KeyAt(int(position)))
 	}
 	return keys
 }
 
-// keyAt spells stray bytes as Keys does, since that is how they come back to find.
 func (o *object) keyAt(position int) goja.Value {
 	key := o.fields.KeyAt(position)
 	if isASCII(key) {
 		return o.codec.Substring(o.codec.clone(key))
 	}
-	return o.codec.String(string([]rune(key)))
+	return o.codec.VM.ToValue(o.codec.shownKey(key))
 }
 
 // order returns the positions of the keys as JavaScript lists them: array indexes first.

@@ -10,24 +10,23 @@ import (
 	"github.com/restamp/restamp/internal/event"
 )
 
-// pattern runs a regular expression on ASCII text with the engine that goja uses, but
+// pattern runs a regular expression with the engine that goja uses, but
 // without allocating for the text, the captures or the result.
 type pattern struct {
 	*Codec
-	engine   *regexp2.Regexp
-	global   bool
-	names    []string // of the groups, or nil if none has one
-	groups   int      // counting the whole match
-	runes    []rune
-	captures []int // start and end of each group of each match; -1 for a group that took no part
-	result   []byte
+	engine              *regexp2.Regexp
+	global, looksAround bool
+	names               []string // of the groups, or nil if none has one
+	groups              int      // counting the whole match
+	runes               []rune
+	captures            []int // start and end of each group of each match; -1 for a group that took no part
+	result              []byte
 }
 
 // matchDetails are the named properties of what exec returns.
-type matchDetails struct {
-	input, groups goja.Value
-	index         int
-}
+type matchDetails [len(matchDetailNames)]goja.Value
+
+var matchDetailNames = [...]string{"index", "input", "groups"}
 
 var patternOptions = map[rune]regexp2.RegexOptions{'g': 0, 'i': regexp2.IgnoreCase, 'm': regexp2.Multiline, 's': regexp2.Singleline}
 
@@ -44,11 +43,12 @@ func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
 		}
 		options |= option
 	}
-	engine, err := regexp2.Compile(source, options)
+	engine, err := regexp2.Compile(source, options, regexp2.OptionMaxBacktrackingStackSize(c.Limits.Items))
 	if err != nil || !isASCII(source) {
 		return original
 	}
 	p := &pattern{Codec: c, engine: engine, global: strings.Contains(flags, "g"), groups: len(engine.GetGroupNumbers())}
+	p.looksAround = strings.Contains(source, "(?=") || strings.Contains(source, "(?<=")
 	for i := range p.groups {
 		p.names = append(p.names, engine.GroupNameFromNumber(i))
 	}
@@ -59,10 +59,15 @@ func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
 	fast, err := c.VM.New(Lookup(c.VM, "RegExp"), original)
 	Must(err)
 	// What the shortcuts decline goes to the original, which goja still knows to be unaltered.
-	method := func(slow goja.Value, shortcut func(text string, call goja.FunctionCall) goja.Value) goja.Value {
+	method := func(slow goja.Value, shortcut func(text subject, call goja.FunctionCall) goja.Value) goja.Value {
 		fallback := NativeOf(slow)
 		return c.VM.ToValue(func(call goja.FunctionCall) goja.Value {
-			if text, ok := c.ASCII(call.Argument(0)); ok && shortcut != nil {
+			var text subject
+			var ok bool
+			if text.ascii, ok = c.ASCII(call.Argument(0)); !ok {
+				text.wide, ok = call.Argument(0).(goja.String)
+			}
+			if ok && shortcut != nil {
 				if v := shortcut(text, call); v != nil {
 					return v
 				}
@@ -80,10 +85,29 @@ func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
 	return fast
 }
 
-func (p *pattern) load(text string) []rune {
-	runes := slices.Grow(p.runes[:0], len(text))[:len(text)]
+// subject is the text being searched: ASCII, or else wide.
+type subject struct {
+	ascii string
+	wide  goja.String
+}
+
+func (p *pattern) slice(text subject, start, end int) goja.Value {
+	if text.wide != nil {
+		return text.wide.Substring(start, end)
+	}
+	return p.Substring(text.ascii[start:end])
+}
+
+// load returns the code units of text.
+func (p *pattern) load(text subject) []rune {
+	runes := slices.Grow(p.runes[:0], len(text.ascii))[:len(text.ascii)]
 	for i := range runes {
-		runes[i] = rune(text[i])
+		runes[i] = rune(text.ascii[i])
+	}
+	if text.wide != nil {
+		for i := range text.wide.Length() {
+			runes = append(runes, rune(text.wide.CharAt(i)))
+		}
 	}
 	if len(runes) <= keptBytes {
 		p.runes = runes
@@ -98,7 +122,7 @@ func (p *pattern) check(err error) {
 }
 
 // find sets captures to the first match, or to all of them if the pattern is global.
-func (p *pattern) find(text string) bool {
+func (p *pattern) find(text subject) bool {
 	p.captures = p.captures[:0]
 	p.check(p.engine.FindRunesMatches(p.load(text), 0, func(m regexp2.MatchView) bool {
 		for group := range p.groups {
@@ -113,48 +137,55 @@ func (p *pattern) find(text string) bool {
 	return len(p.captures) > 0
 }
 
-func (p *pattern) test(text string, _ goja.FunctionCall) goja.Value {
+func (p *pattern) test(text subject, _ goja.FunctionCall) goja.Value {
 	matched, err := p.engine.MatchRunes(p.load(text))
 	p.check(err)
 	return p.VM.ToValue(matched)
 }
 
-func (p *pattern) match(text string, call goja.FunctionCall) goja.Value {
-	if !p.LightArrays && !p.global {
-		return nil
-	}
+func (p *pattern) match(text subject, call goja.FunctionCall) goja.Value {
 	if !p.find(text) {
 		return goja.Null()
 	}
 	if p.global {
 		list := p.newArray(p.arrayPrototype)
 		for found := range slices.Chunk(p.captures, 2*p.groups) {
-			list.values = append(list.values, p.Substring(text[found[0]:found[1]]))
+			list.values = append(list.values, p.slice(text, found[0], found[1]))
 		}
 		return list.finish()
 	}
 	list := p.newArray(p.matchPrototype())
-	list.match = matchDetails{input: call.Arguments[0], index: p.captures[0], groups: goja.Undefined()}
 	lastStart := 0
 	for group := range p.groups {
-		// As in goja, a group that ends before the previous one starts is left over from an earlier repetition.
-		if start, end := p.captures[2*group], p.captures[2*group+1]; start < 0 || end < lastStart {
+		// The engine keeps a group from an earlier repetition, where JavaScript clears it. Such
+		// a group ends before the previous one starts, which otherwise only a look-around allows.
+		if start, end := p.captures[2*group], p.captures[2*group+1]; start < 0 || end < lastStart && !p.looksAround {
 			list.values = append(list.values, goja.Undefined())
-		} else if list.values = append(list.values, p.Substring(text[start:end])); group > 0 {
-			lastStart = start
+		} else {
+			list.values, lastStart = append(list.values, p.slice(text, start, end)), start
 		}
 	}
-	if p.names != nil {
-		groups := p.newObject(false)
-		Must(groups.self.SetPrototype(nil))
-		for group, name := range p.names {
-			if group > 0 && name != "" {
-				groups.Set(name, list.values[group])
-			}
+	list.match = matchDetails{p.Int(int64(p.captures[0])), call.Arguments[0], p.namedGroups(list.values)}
+	if list.finish(); !p.LightArrays {
+		for i, name := range matchDetailNames {
+			p.define(list.self, name, list.match[i])
 		}
-		list.match.groups = groups.self
 	}
 	return list.self
+}
+
+func (p *pattern) namedGroups(captured []goja.Value) goja.Value {
+	if p.names == nil {
+		return goja.Undefined()
+	}
+	groups := p.newObject(false)
+	Must(groups.self.SetPrototype(nil))
+	for group, name := range p.names {
+		if group > 0 && name != "" {
+			groups.Set(name, captured[group])
+		}
+	}
+	return groups.self
 }
 
 // matchPrototype gives light arrays, which cannot have named properties, those of a match.
@@ -163,24 +194,26 @@ func (c *Codec) matchPrototype() *goja.Object {
 		return c.matches
 	}
 	c.matches = c.VM.CreateObject(c.arrayPrototype)
-	for name, get := range map[string]func(*matchDetails) goja.Value{
-		"index":  func(m *matchDetails) goja.Value { return c.Int(int64(m.index)) },
-		"input":  func(m *matchDetails) goja.Value { return m.input },
-		"groups": func(m *matchDetails) goja.Value { return m.groups },
-	} {
-		getter := c.Function(name, func(call goja.FunctionCall) goja.Value { return get(&c.lightArray(call.This).match) })
+	for i, name := range matchDetailNames {
+		getter := c.Function(name, func(call goja.FunctionCall) goja.Value {
+			if a := c.lightArray(call.This); a != nil {
+				return a.match[i]
+			}
+			return goja.Undefined()
+		})
 		Must(c.matches.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 	return c.matches
 }
 
-// replace takes a template whose only references are $& and $1 to $9.
-func (p *pattern) replace(text string, call goja.FunctionCall) goja.Value {
+// replace takes ASCII, and a template whose only references are $& and $1 to $9.
+func (p *pattern) replace(in subject, call goja.FunctionCall) goja.Value {
+	text := in.ascii
 	template, ok := p.ASCII(call.Argument(1))
-	if !ok || !p.expand(template, "", nil) {
+	if !ok || in.wide != nil || !p.expand(template, "", nil) {
 		return nil
 	}
-	if !p.find(text) {
+	if !p.find(in) {
 		return call.Arguments[0]
 	}
 	if cap(p.result) > keptBytes {

@@ -1,6 +1,7 @@
 package jsvalue
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -41,6 +42,37 @@ func (c *Codec) appendUnits(units []uint16, text string) []uint16 {
 		text = text[size:]
 	}
 	return units
+}
+
+// strayKeyBase is for stray bytes in keys, which goja passes to and from a dynamic object
+// as Go strings, so that lone surrogates would all become U+FFFD. It is in a private-use area.
+const strayKeyBase = 0xF700
+
+// shownKey returns a copy of a key as scripts see it.
+func (c *Codec) shownKey(key string) string {
+	if utf8.ValidString(key) {
+		return c.clone(key)
+	}
+	var shown []rune
+	for i, r := range key {
+		if r == utf8.RuneError && !strings.HasPrefix(key[i:], replacement) {
+			r = strayKeyBase + rune(key[i])
+		}
+		shown = append(shown, r)
+	}
+	if c.strayKeys == nil {
+		c.strayKeys = map[string]string{}
+	}
+	c.strayKeys[string(shown)] = strings.Clone(key)
+	return string(shown)
+}
+
+// storedKey undoes shownKey.
+func (c *Codec) storedKey(shown string) string {
+	if c.strayKeys != nil {
+		return cmp.Or(c.strayKeys[shown], shown)
+	}
+	return shown
 }
 
 func (c *Codec) decodeString(json event.Value) goja.Value {

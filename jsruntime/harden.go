@@ -1,0 +1,47 @@
+package jsruntime
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/jsvalue"
+)
+
+// harden freezes the built-ins that keys from an event can lead to, as
+// o["constructor"]["prototype"] does. A write to one would reach later events.
+func harden(c *jsvalue.Codec) {
+	objectPrototype := jsvalue.Lookup(c.VM, "Object", "prototype")
+	freeze := jsvalue.NativeOf(jsvalue.Lookup(c.VM, "Object", "freeze"))
+	freezeWithMethods := func(owner *goja.Object) {
+		for _, name := range owner.GetOwnPropertyNames() {
+			if name == "caller" || name == "arguments" { // reading these throws
+				continue
+			}
+			method, ok := owner.Get(name).(*goja.Object)
+			if !ok || name == "prototype" {
+				continue
+			}
+			if call(freeze, method); owner == objectPrototype {
+				allowOverriding(c, owner, name, method)
+			}
+		}
+		call(freeze, owner)
+	}
+	for _, class := range []string{"Object", "Array", "String", "Number", "Boolean", "BigInt"} {
+		freezeWithMethods(jsvalue.Lookup(c.VM, class))
+		freezeWithMethods(jsvalue.Lookup(c.VM, class, "prototype"))
+	}
+	functionPrototype := jsvalue.Lookup(c.VM, "Function", "prototype")
+	allowOverriding(c, functionPrototype, "toString", functionPrototype.Get("toString"))
+	freezeWithMethods(functionPrototype)
+}
+
+// allowOverriding turns a method into an accessor. If it were frozen as it is, no object
+// that inherits it could be given a property of the same name, such as a field called valueOf.
+func allowOverriding(c *jsvalue.Codec, prototype *goja.Object, name string, method goja.Value) {
+	get := c.VM.ToValue(func(goja.FunctionCall) goja.Value { return method })
+	set := c.VM.ToValue(func(call goja.FunctionCall) goja.Value {
+		jsvalue.Must(call.This.ToObject(c.VM).DefineDataProperty(name, call.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+		return nil
+	})
+	jsvalue.Must(prototype.DefineAccessorProperty(name, get, set, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
