@@ -60,7 +60,7 @@ func (a *app) process(ctx context.Context, p *pipeline.Pipeline, paths []string,
 		return exitWith(statusIO, errors.Join(err, closeErr))
 	}
 
-	if err := f.conclude(destination, stats, err, p.MissingField()); err != nil {
+	if err := f.conclude(sources, destination, stats, err, p.MissingField()); err != nil {
 		return err
 	}
 	progress.summarise(stats)
@@ -71,7 +71,7 @@ func (a *app) process(ctx context.Context, p *pipeline.Pipeline, paths []string,
 }
 
 // conclude commits the output, or returns the exit status of a run whose output must not appear.
-func (f *fileFlags) conclude(destination *output.Destination, stats stream.Stats, runErr, missingField error) error {
+func (f *fileFlags) conclude(sources []input.Source, destination *output.Destination, stats stream.Stats, runErr, missingField error) error {
 	withheld := func(err error) error {
 		if !destination.Withholds() {
 			return err
@@ -85,6 +85,11 @@ func (f *fileFlags) conclude(destination *output.Destination, stats stream.Stats
 		return nil
 	case interrupted:
 		return exitWith(caught.status(), withheld(runErr))
+	case stopped && fromPipe(sources) && !destination.ReplacesInput(): // the earlier events exist nowhere else
+		if err := destination.Commit(); err != nil {
+			return exitWith(statusIO, err)
+		}
+		return exitWith(statusEventsFailed, errors.New(runErr.Error()))
 	case stopped: // without its cause, whose excerpt of the script has been shown
 		return exitWith(statusEventsFailed, withheld(errors.New(runErr.Error())))
 	case runErr != nil:
@@ -141,6 +146,10 @@ func (f *fileFlags) openRejects(sources []input.Source, destination *output.Dest
 	if f.rejects == "" {
 		return stream.TemporaryRejects(), nil
 	}
-	fromPipe := slices.ContainsFunc(sources, func(s input.Source) bool { return !s.Rereadable() })
-	return stream.OpenRejects(f.rejects, f.Append || fromPipe || destination.ReplacesInput())
+	return stream.OpenRejects(f.rejects, f.Append || fromPipe(sources) || destination.ReplacesInput())
+}
+
+// fromPipe reports whether some of the input cannot be read again.
+func fromPipe(sources []input.Source) bool {
+	return slices.ContainsFunc(sources, func(s input.Source) bool { return !s.Rereadable() })
 }

@@ -29,8 +29,9 @@ type Object struct {
 	text       string
 	fields     []field
 	edits      []edit
-	index      []int32 // see lookup.go; empty until it is needed
-	tags       []byte  // likewise, by position
+	index      []int32  // see lookup.go; empty until it is needed
+	tags       []byte   // likewise, by position
+	heading    *heading // of the last row
 	lookups    int
 	edited     bool
 	unindexed  bool // text came from Load, and nothing has needed its fields yet
@@ -218,15 +219,6 @@ func (o *Object) add(key string, f field, v Value) {
 	o.edits = append(o.edits, edit{key, v})
 	f.edit = int32(len(o.edits))
 	o.fields, o.tags = append(o.fields, f), append(o.tags, tagOf(key))
-}
-
-// SetRow makes o the object in which the first keys, no two of them the same, have these strings as their values.
-func (o *Object) SetRow(keys, values []string) {
-	o.Reset()
-	for i, value := range values {
-		o.add(keys[i], field{}, Text(value))
-	}
-	o.edited = true
 }
 
 // SetAt replaces the value at a position that Find or Add returned.

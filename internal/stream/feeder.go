@@ -8,6 +8,7 @@ import (
 )
 
 // inFlightBytes bounds the input that is between the feeder and the writer when events are huge.
+// It is the default limit on one, so more workers do not need more memory than one such event does.
 const inFlightBytes = 16 << 20
 
 // feeder cuts the sources into jobs, and starts workers as they are needed.
@@ -68,7 +69,7 @@ func (f *feeder) read(src input.Source) error {
 func (f *feeder) send(j *job, hasRecords bool) {
 	// The writer holds the start of an event that is too large until it has had the rest,
 	// so the rest must not wait for it.
-	for f.jobs == cap(f.ordered) || len(f.written) > 0 || hasRecords && f.jobs > 0 && (f.bytes > inFlightBytes || !f.dst.Settled()) {
+	for f.jobs == cap(f.ordered) || len(f.written) > 0 || hasRecords && f.jobs > 0 && (f.bytes+j.size > inFlightBytes || !f.dst.Settled()) {
 		select {
 		case size := <-f.written:
 			f.jobs, f.bytes = f.jobs-1, f.bytes-size

@@ -17,7 +17,7 @@ func Nearest(typed string, names []string) (nearest string, near bool) {
 			nearest, least = name, distance
 		}
 	}
-	return nearest, least >= 0 && least <= max(2, len(typed)/3)
+	return nearest, least >= 0 && least <= max(2, len(typed)/3) && nearest != ""
 }
 
 // Hint returns a remedy for an unknown name: the nearest one, and if that is not near, all of them.
