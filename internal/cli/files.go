@@ -78,30 +78,29 @@ func (f *fileFlags) conclude(sources []input.Source, destination *output.Destina
 		}
 		return fmt.Errorf("%w; nothing was written to %s", err, f.Path)
 	}
-	_, stopped := errors.AsType[*stream.StopError](runErr)
+	failure := missingField
+	if _, stopped := errors.AsType[*stream.StopError](runErr); stopped {
+		failure, runErr = errors.New(runErr.Error()), nil // without its cause, whose excerpt of the script has been shown
+	}
 	caught, interrupted := errors.AsType[signalError](runErr)
 	switch {
 	case output.IsClosedPipe(runErr):
 		return nil
 	case interrupted:
 		return exitWith(caught.status(), withheld(runErr))
-	case stopped && fromPipe(sources) && !destination.ReplacesInput(): // the earlier events exist nowhere else
-		if err := destination.Commit(); err != nil {
-			return exitWith(statusIO, err)
-		}
-		return exitWith(statusEventsFailed, errors.New(runErr.Error()))
-	case stopped: // without its cause, whose excerpt of the script has been shown
-		return exitWith(statusEventsFailed, withheld(errors.New(runErr.Error())))
 	case runErr != nil:
 		return exitWith(statusIO, runErr)
-	case missingField != nil:
-		return exitWith(statusEventsFailed, withheld(missingField))
+	case failure != nil && (!fromPipe(sources) || destination.ReplacesInput()): // a pipe's events exist nowhere else
+		return exitWith(statusEventsFailed, withheld(failure))
 	case stats.Rejected > 0 && f.rejects == "" && destination.ReplacesInput():
 		return exitWith(statusEventsFailed, fmt.Errorf(
 			"%s is left as it was, since replacing it would lose the rejected events; give --rejects FILE to store them", f.Path))
 	}
 	if err := destination.Commit(); err != nil && !output.IsClosedPipe(err) {
 		return exitWith(statusIO, err)
+	}
+	if failure != nil {
+		return exitWith(statusEventsFailed, failure)
 	}
 	return nil
 }
