@@ -12,7 +12,7 @@ CONDA_TOOLS := $(CURDIR)/bin/_conda-$(firstword $(shell echo $(CONDA_PACKAGES) |
 WITH_CONDA_TOOLS := micromamba run --prefix $(CONDA_TOOLS)
 HAS_SPARK := $(shell command -v spark-submit)
 
-.PHONY: build install dist generate bench test test-spark test-dist lint lint-js lint-python lint-shell
+.PHONY: build install dist generate bench pgo test test-spark test-dist lint lint-js lint-python lint-shell
 
 build:
 	CGO_ENABLED=0 go build $(GO_BUILD_FLAGS) -o bin/restamp ./cmd/restamp
@@ -30,6 +30,10 @@ generate:
 # BENCHFLAGS='-runs 3 parse zone' picks jobs; BENCHFLAGS='-chart docs/performance.svg' redraws the chart.
 bench: build
 	go run ./bench $(BENCHFLAGS)
+
+# The profile by which the compiler optimises restamp. Renew it after changing the hot paths.
+pgo:
+	go test ./bench -trimpath -run '^$$' -bench Jobs -benchtime 20x -o bin/bench.test -cpuprofile cmd/restamp/default.pgo
 
 # TESTFLAGS=-race adds the race detector.
 test:

@@ -27,7 +27,7 @@ var (
 	// timeJobs run on typical events, and have SQL for DuckDB.
 	timeJobs = []job{
 		{"convert", []string{"timestamp"}}, {"parse", []string{"logged_at"}}, {"zone", []string{"epoch_seconds"}},
-		{"find", []string{"_raw"}}, {"reshape", []string{"time", "user", "tags", "trace_id", "host", "bytes"}},
+		{"find", []string{"_raw"}}, {"reshape", []string{"time", "level", "service", "status", "user", "tags", "trace_id", "host", "bytes"}},
 	}
 	// scriptJobs are the kinds of script that users write. They run on small and large events.
 	scriptJobs = []job{
