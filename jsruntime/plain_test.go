@@ -128,6 +128,8 @@ var rewrites = []string{
 	`const later = []; outer: for (const a of Object.keys(__e.o)) for (const [b, v, none] of Object.entries(__e.o)) { later.push(() => [a, b, v, none]); __e.o.a = 1; if (a === b) continue outer; const c = 1 } __e.v = later.map((f) => f())`,
 	`__e.v = []; for (const [first] of Object.keys(__e.o)) { const first = 1; __e.v.push(first) } for (const {0: k, length} of Object.entries(__e.o)) __e.v.push(k, length); for (const [k, ...more] of Object.entries('a')) __e.v.push(k, more)`,
 	`function* pairs(o) { for (const [k, v] of Object.entries(o)) yield k + v } __e.v = [...pairs({a: 1, b: 2})]`, `for (const k of Object.keys(__e.nil));`, `for (const k of Object.keys(__e)) k = 1`,
+	`let E; ((e) => { e[e["A"] = 0] = "A"; e[e["B"] = 5] = "B"; e[e["C"] = 5] = "C"; e["D"] = "d" })(E || (E = {})); __e.v = [E[5], E.A, JSON.stringify(E)]`,
+	`let E; ((e) => { e[e["N"] = -1] = "N"; e[e["H"] = 0.5] = "H" })(E || (E = {})); let F; ((f) => { f["A"] = 1 })(F || (F = {})); ((f) => { f["B"] = (f.B ?? 1) + 1 })(F || (F = {})); __e.v = [E, F]`,
 	`const seen = new WeakSet(), byObject = new Map(); const o = {}; seen.add(o); byObject.set(o, 1); __e.v = [seen.has(o), seen.has({}), byObject.get(o), Object.prototype.toString.call([]), Object.prototype.hasOwnProperty.call({a: 1}, 'a')]`,
 	`class Base { constructor() { return {} } } class Child extends Base { #n = 1; static has(o) { return #n in o } } __e.v = Child.has(new Child())`,
 	`const it = {next: () => ({done: true})}; __e.v = [new Error('m', {cause: 1}).cause, Object.create({a: 1}).a, it.next(), Object.keys(Object.groupBy?.([1], () => 'k') ?? {})]`,

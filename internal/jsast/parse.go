@@ -85,6 +85,7 @@ func Parse(name, source string, module bool) (*Tree, error) {
 	for i, statement := range t.top.List {
 		if main := mainIn(statement); main != nil {
 			t.main, t.mainIndex = main, i
+			foldEnums(main.Body)
 		}
 	}
 	if module {
