@@ -52,6 +52,7 @@ func TestAFailureNamesItsCauseAndSparesTheNextEvent(t *testing.T) {
 		`throw {toString() { throw 1 }}`:     "cannot be shown",
 		`total = 1`:                          "C.state",
 		`globalThis.total = 1`:               "C.state",
+		`const m = Math; m.last = __e`:       "C.state",
 		`C.total = 1`:                        "C.state",
 		`C.Time.parse = null`:                "read only",
 		`C.vars.a = 1`:                       "not extensible",
@@ -149,6 +150,16 @@ func TestContextCancelsAScript(t *testing.T) {
 		if _, err := program.Run(ctx, []byte(`{}`)); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+func TestCancellationCannotBeCaught(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	program := compile(t, `try { C.wait() } catch {}`, jsruntime.Options{Functions: map[string]jsruntime.Func{
+		"wait": func(ctx context.Context, _ ...any) (any, error) { cancel(); return nil, ctx.Err() },
+	}})
+	if _, err := program.Run(ctx, []byte(`{}`)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 

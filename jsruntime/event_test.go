@@ -64,6 +64,7 @@ func TestWhatComesOut(t *testing.T) {
 		{"keys that differ in half a pair", `for (const k of Object.keys(__e)) __e[k] = 0`, `{"\ud83d":1,"\ud83e":2}`, `{"\ud83d":0,"\ud83e":0}`},
 		{"a copy keeps its order", `__e = {...__e, x: 1}`, `{"b":1.0,"10":2,"2":3}`, `{"b":1.0,"10":2,"2":3,"x":1}`},
 		{"groups in a look-ahead", `__e.m = __e.s.match(/^(?=.*user=(\w+))(?=.*id=(\d+))/); __e.m.pad = 1`, `{"s":"é id=7 user=bob"}`, `{"s":"é id=7 user=bob","m":["","bob","7"]}`},
+		{"classes of surrogates", `__e.s = __e.s.replace(/[\ud800-\uDBFF][\udc00-\udfff]|[\u2000-\u3300]/g, '')`, `{"s":"a😀b✓"}`, `{"s":"ab"}`},
 		{"a long match", `__e.ok = /^"(?:[^"\\]|\\.)*"$/.test('"' + 'a'.repeat(1e5) + '"')`, `{}`, `{"ok":true}`},
 		{"a long array", `__e.a = JSON.parse('[' + '1,'.repeat(5e4) + '2]'); __e.n = __e.a.length; __e.a.push(3); __e.a = __e.a.slice(-2)`, `{}`, `{"a":[2,3],"n":50001}`},
 		{"half a pair", `__e.a = __e.s.slice(1); __e.u += '!'`, `{"s":"💩","u":"\udc80\ud83d\ude00"}`, `{"s":"💩","u":"\udc80😀!","a":"\udca9"}`},
@@ -110,6 +111,21 @@ func TestKeysFromAnEventCannotChangeBuiltins(t *testing.T) {
 		}
 		if got, err := run(t, program, `{"a.valueOf":1}`); got != `{"a":{"valueOf":1},"seen":[null,null,null]}` {
 			t.Errorf("after %s: %s, %v", key, got, err)
+		}
+	}
+}
+
+func TestAModuleKeepsWhatItCaches(t *testing.T) {
+	program, err := jsruntime.Compile(jsruntime.Script{Module: true, Source: `
+		var once = (f) => f.value ??= f();
+		function levels() { return {INFO: 6, ERROR: 3} }
+		__main(function () { __e = {who: __e.user.name, rank: once(levels)[__e.level]} })`}, jsruntime.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for level, rank := range map[string]int{"INFO": 6, "ERROR": 3} {
+		if got, err := run(t, program, `{"user":{"name":"a"},"level":"`+level+`"}`); got != fmt.Sprintf(`{"who":"a","rank":%d}`, rank) {
+			t.Errorf("%s: got %s, %v", level, got, err)
 		}
 	}
 }

@@ -8,7 +8,8 @@ import (
 
 // harden freezes the built-ins that keys from an event can lead to, as
 // o["constructor"]["prototype"] does. A write to one would reach later events.
-func harden(c *jsvalue.Codec) {
+// written names the properties that the script itself assigns to.
+func harden(c *jsvalue.Codec, written map[string]bool) {
 	objectPrototype := jsvalue.Lookup(c.VM, "Object", "prototype")
 	freeze := jsvalue.NativeOf(jsvalue.Lookup(c.VM, "Object", "freeze"))
 	freezeWithMethods := func(owner *goja.Object) {
@@ -20,19 +21,19 @@ func harden(c *jsvalue.Codec) {
 			if !ok || name == "prototype" {
 				continue
 			}
-			if call(freeze, method); owner == objectPrototype {
+			if call(freeze, method); owner == objectPrototype || written[name] {
 				allowOverriding(c, owner, name, method)
 			}
 		}
 		call(freeze, owner)
 	}
-	for _, class := range []string{"Object", "Array", "String", "Number", "Boolean", "BigInt"} {
+	for _, class := range []string{"Object", "Array", "String", "Number", "Boolean", "BigInt", "Function"} {
 		freezeWithMethods(jsvalue.Lookup(c.VM, class))
 		freezeWithMethods(jsvalue.Lookup(c.VM, class, "prototype"))
 	}
-	functionPrototype := jsvalue.Lookup(c.VM, "Function", "prototype")
-	allowOverriding(c, functionPrototype, "toString", functionPrototype.Get("toString"))
-	freezeWithMethods(functionPrototype)
+	for _, namespace := range []string{"Math", "JSON", "Date"} { // only the script can lead to these
+		call(freeze, jsvalue.Lookup(c.VM, namespace))
+	}
 }
 
 // allowOverriding turns a method into an accessor. If it were frozen as it is, no object

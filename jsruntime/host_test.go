@@ -43,7 +43,7 @@ func TestHostFunctions(t *testing.T) {
 	if _, err := run(t, compile(t, `C.fail()`, options), `{}`); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the host's error became %v", err)
 	}
-	if _, err := run(t, compile(t, `C.crash()`, options), `{}`); !strings.Contains(describe(t, err), "oops") {
+	if _, err := run(t, compile(t, `C.crash()`, options), `{}`); !strings.Contains(describe(t, err), "s.js:1:8: C.crash: panic: oops") {
 		t.Errorf("the host's panic became %v", err)
 	}
 	for _, name := range []string{"Time", "Time.parse", "Time.parse.more", "state.x", "a b", ""} {

@@ -54,7 +54,9 @@ type Options struct {
 //
 // An argument is a string, float64, bool, *big.Int, time.Time (for a Date), nil, or a
 // map or slice as encoding/json would decode it. The result may be any of those, or
-// anything that encoding/json encodes. An error is thrown in the script.
+// anything that encoding/json encodes. An error, or a panic, is thrown in the script.
+//
+// ctx is the caller's. Options.Timeout does not cancel it, so a Func that waits sets its own deadline.
 type Func func(ctx context.Context, args ...any) (any, error)
 
 func (o Options) withDefaults() Options {

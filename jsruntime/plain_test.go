@@ -130,6 +130,8 @@ var rewrites = []string{
 	`function* pairs(o) { for (const [k, v] of Object.entries(o)) yield k + v } __e.v = [...pairs({a: 1, b: 2})]`, `for (const k of Object.keys(__e.nil));`, `for (const k of Object.keys(__e)) k = 1`,
 	`let E; ((e) => { e[e["A"] = 0] = "A"; e[e["B"] = 5] = "B"; e[e["C"] = 5] = "C"; e["D"] = "d" })(E || (E = {})); __e.v = [E[5], E.A, JSON.stringify(E)]`,
 	`let E; ((e) => { e[e["N"] = -1] = "N"; e[e["H"] = 0.5] = "H" })(E || (E = {})); let F; ((f) => { f["A"] = 1 })(F || (F = {})); ((f) => { f["B"] = (f.B ?? 1) + 1 })(F || (F = {})); __e.v = [E, F]`,
+	`const a = [], f = () => 1; a.values = [1]; a.toString = () => 'a'; f.call = 2; f.toString = () => 'f'; __e.v = [a.values, a + f, f.call, [...[1].values()], Object.values({a: 1})]`,
+	`__e.v = []; for (const k in {__proto__: {x: 1}}) __e.v.push(k)`,
 	`const seen = new WeakSet(), byObject = new Map(); const o = {}; seen.add(o); byObject.set(o, 1); __e.v = [seen.has(o), seen.has({}), byObject.get(o), Object.prototype.toString.call([]), Object.prototype.hasOwnProperty.call({a: 1}, 'a')]`,
 	`class Base { constructor() { return {} } } class Child extends Base { #n = 1; static has(o) { return #n in o } } __e.v = Child.has(new Child())`,
 	`const it = {next: () => ({done: true})}; __e.v = [new Error('m', {cause: 1}).cause, Object.create({a: 1}).a, it.next(), Object.keys(Object.groupBy?.([1], () => 'k') ?? {})]`,

@@ -109,7 +109,7 @@ func (w *Worker) load() {
 	// Only now, since a module may add a polyfill.
 	env.Seal(vm.GlobalObject())
 	if w.program.tree.MayHitBuiltins {
-		harden(env.Codec)
+		harden(env.Codec, w.program.tree.WrittenProperties)
 	}
 }
 
@@ -142,6 +142,9 @@ func (w *Worker) Apply(ctx context.Context, ev *event.Object, source *event.Sour
 	w.target = ev
 	if err := w.guarded(ctx, w.runTarget); err != nil {
 		return Outcome{}, err
+	}
+	if len(env.Host) > 0 && ctx.Err() != nil { // the script may have caught the error of a cancelled Func
+		return Outcome{}, ctx.Err()
 	}
 	return Outcome{Dropped: env.Dropped, Emitted: env.Emitted}, nil
 }

@@ -17,6 +17,16 @@ import (
 // HostFunc is a Go function that a host adds under C.
 type HostFunc func(ctx context.Context, args ...any) (any, error)
 
+// call reports a panic as an error, so that it gets the function's name and the script's position.
+func (f HostFunc) call(ctx context.Context, args []any) (result any, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("panic: %v", fault)
+		}
+	}()
+	return f(ctx, args...)
+}
+
 // CheckHostNames reports a name that is not a dotted path, or that clashes with another.
 func CheckHostNames(host map[string]HostFunc) error {
 	taken := Entries()
@@ -43,7 +53,7 @@ func hostEntries(host map[string]HostFunc) []Entry {
 			for i, v := range call.Arguments {
 				args[i] = env.toGo(v)
 			}
-			result, err := function(env.Context, args...)
+			result, err := function.call(env.Context, args)
 			if err != nil {
 				panic(env.VM.NewGoError(fmt.Errorf("%s: %w", name, err)))
 			}

@@ -29,6 +29,8 @@ type Tree struct {
 	Program *ast.Program
 	// Written holds each variable that is declared or assigned to anywhere.
 	Written map[string]bool
+	// WrittenProperties holds each property after a dot that is assigned to or deleted.
+	WrittenProperties map[string]bool
 	// Names holds each variable and each property after a dot that is mentioned.
 	Names map[string]bool
 	// UsesState is set if the script mentions C.state.
@@ -59,7 +61,7 @@ func (e *SyntaxError) Error() string { return e.Message }
 // Parse reads source, which is a function body or, if module is set, code that calls MainFunction.
 // The error is a *SyntaxError.
 func Parse(name, source string, module bool) (*Tree, error) {
-	t := &Tree{source: source, Written: map[string]bool{}, Names: map[string]bool{}}
+	t := &Tree{source: source, Written: map[string]bool{}, WrittenProperties: map[string]bool{}, Names: map[string]bool{}}
 	if strings.HasPrefix(source, "#!") {
 		source = "//" + source[2:]
 	}

@@ -65,6 +65,9 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 		if call, ok := node.(*ast.CallExpression); ok && r.bound["C"] && methodName(call) != "" && isBuiltin(DottedName(call.Callee)) {
 			call.Callee = r.bind(DottedName(call.Callee), call.Callee)
 		}
+		if literal, ok := node.(*ast.RegExpLiteral); ok {
+			separateSurrogateClasses(literal)
+		}
 		return r.guard(expandLogicalAssignment(node), parents)
 	})
 	if light && t.main != nil {

@@ -36,6 +36,10 @@ func (t *Tree) survey() error {
 			t.UsesState = t.UsesState || node.Identifier.Name == "state" && DottedName(node) == "C.state"
 		case *ast.ClassLiteral:
 			t.Names["constructor"] = t.Names["constructor"] || node.SuperClass != nil
+		case *ast.PropertyKeyed:
+			if key, ok := node.Key.(*ast.StringLiteral); ok && key.Value == "__proto__" {
+				t.Names["setPrototypeOf"] = true
+			}
 		case *ast.BracketExpression:
 			if key, ok := node.Member.(*ast.StringLiteral); ok {
 				t.Names[key.Value.String()] = true
@@ -44,6 +48,9 @@ func (t *Tree) survey() error {
 		if owner := ownerOf(node); owner != nil && isWritten(node.(ast.Expression), parents) {
 			root, _, _ := strings.Cut(DottedName(owner), ".")
 			writes[root]++
+			if dot, ok := node.(*ast.DotExpression); ok {
+				t.WrittenProperties[dot.Identifier.Name.String()] = true
+			}
 			t.patchesBuiltins = t.patchesBuiltins || root != "C" && boundGlobals[root]
 		}
 		if isAsync(node) {
@@ -55,7 +62,8 @@ func (t *Tree) survey() error {
 	t.MayHitBuiltins = t.writesAnywhere && !patches
 	t.Retains = t.UsesState || patches || t.main == nil
 	for i, statement := range t.top.List[:len(t.top.List)-1] {
-		t.Retains = t.Retains || i != t.mainIndex && !holdsNothing(statement, writes)
+		// A write to an unknown object may be to one of a module's functions, through another name.
+		t.Retains = t.Retains || i != t.mainIndex && (t.writesAnywhere || !holdsNothing(statement, writes))
 	}
 	return mistake
 }

@@ -27,8 +27,9 @@ type write struct {
 	source ast.Node
 	keys   []string // those that a pattern follows from source
 	each   bool     // the value is an item of source
-	// For a field: the block that holds the assignment as a statement of its own, or nil.
-	block *ast.BlockStatement
+	// block holds the write as a statement of its own, and is otherwise nil.
+	block    *ast.BlockStatement
+	function ast.Node
 }
 
 // scopes is what can be learnt of a script's names without knowing any value.
@@ -37,6 +38,7 @@ type scopes struct {
 	// variables has an entry for each identifier that is a variable, which is nil for a global.
 	variables map[*ast.Identifier]*variable
 	assigned  map[*ast.Identifier]bool
+	usedIn    map[*ast.Identifier]ast.Node  // the function
 	returns   map[ast.Node][]ast.Expression // by function
 	// properties holds the keys that the script gives to any object.
 	properties map[string]bool
@@ -48,6 +50,7 @@ type scopes struct {
 func resolve(root ast.Node) *scopes {
 	s := &scopes{
 		declared: map[ast.Node]map[string]*variable{}, variables: map[*ast.Identifier]*variable{}, assigned: map[*ast.Identifier]bool{},
+		usedIn:  map[*ast.Identifier]ast.Node{},
 		returns: map[ast.Node][]ast.Expression{}, properties: map[string]bool{}, fields: map[string][]write{},
 	}
 	jsast.Walk(root, s.declare) // first, since declarations are hoisted
@@ -94,7 +97,12 @@ func (s *scopes) declare(node ast.Node, parents []ast.Node) {
 		v = &variable{constant: constant}
 		s.declared[scope][id.Name.String()] = v
 	}
+	w = placed(w, around)
 	v.writes = append(v.writes, w)
+	// A var in a branch is undefined wherever that branch has not run.
+	if _, hoisted := jsast.Parent(around, 2).(*ast.VariableStatement); hoisted && !isBodyOf(scope, w.block) {
+		v.writes = append(v.writes, write{function: w.function})
+	}
 	s.variables[id] = v
 }
 
@@ -111,7 +119,7 @@ func (s *scopes) use(id *ast.Identifier, parents []ast.Node) {
 	for i := len(parents) - 1; i >= 0 && v == nil; i-- {
 		v = s.declared[parents[i]][id.Name.String()]
 	}
-	s.variables[id] = v
+	s.variables[id], s.usedIn[id] = v, innermost(parents, isFunction)
 	w, around := writeTo(id, parents)
 	s.assigned[id] = around != nil
 	_, argument := parent.(*ast.CallExpression)
@@ -119,7 +127,7 @@ func (s *scopes) use(id *ast.Identifier, parents []ast.Node) {
 	case v == nil:
 		s.eventEscapes = s.eventEscapes || id.Name == eventName && key == ""
 	case around != nil:
-		v.writes = append(v.writes, w)
+		v.writes = append(v.writes, placed(w, around))
 	case !argument:
 		v.inspected = true
 	}
@@ -133,12 +141,26 @@ func (s *scopes) noteAccess(node ast.Node, parents []ast.Node) {
 	_, key := accessOf(node)
 	s.properties[key] = true
 	if field := s.fieldOf(node); field != "" {
-		if _, statement := jsast.Parent(around, 2).(*ast.ExpressionStatement); statement {
-			w.block, _ = jsast.Parent(around, 3).(*ast.BlockStatement)
-			w.at = jsast.Parent(around, 1).Idx1()
-		}
-		s.fields[field] = append(s.fields[field], w)
+		s.fields[field] = append(s.fields[field], placed(w, around))
 	}
+}
+
+// placed notes where a write stands, given the parents that writeTo returned.
+func placed(w write, around []ast.Node) write {
+	w.function = innermost(around, isFunction)
+	switch statement := jsast.Parent(around, 2).(type) {
+	case *ast.ExpressionStatement, *ast.VariableStatement, *ast.LexicalDeclaration:
+		if assignment, ok := jsast.Parent(around, 1).(*ast.AssignExpression); !ok || !isLogical(assignment.Operator) {
+			w.block, _ = jsast.Parent(around, 3).(*ast.BlockStatement)
+			w.at = statement.Idx1()
+		}
+	}
+	return w
+}
+
+// precedes reports whether the write is sure to have run before node.
+func (w write) precedes(node ast.Node) bool {
+	return w.block != nil && w.at <= node.Idx0() && node.Idx0() < w.block.RightBrace
 }
 
 // fieldOf returns "ts" for __e.ts, and "" for anything but a field at the top of the event.
@@ -211,6 +233,11 @@ func writeTo(target ast.Node, parents []ast.Node) (write, []ast.Node) {
 		return w, parents
 	}
 	return w, nil
+}
+
+// isBodyOf reports whether block is the whole of scope, which is a function or the script.
+func isBodyOf(scope ast.Node, block *ast.BlockStatement) bool {
+	return block != nil && (scope == ast.Node(block) || isFunction(scope) && scope.Idx1() == block.Idx1())
 }
 
 // isInPattern reports whether a child of the last of parents is a part of a pattern.

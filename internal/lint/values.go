@@ -149,7 +149,7 @@ func memberOf(owner values, key string) values {
 	return anything()
 }
 
-// ofVariable takes no account of the order of writes, so it answers only if they all agree.
+// ofVariable answers only if all the writes that can reach id agree.
 func (c *checker) ofVariable(id *ast.Identifier) values {
 	v := c.variables[id]
 	switch {
@@ -160,11 +160,28 @@ func (c *checker) ofVariable(id *ast.Identifier) values {
 	case len(v.writes) == 1 && !v.inspected:
 		return c.ofWrite(v.writes[0])
 	}
+	if w, ok := c.onlyWriteSeenBy(id, v); ok {
+		return c.ofWrite(w).ifAgreed()
+	}
 	var all values
 	for _, w := range v.writes {
 		all = append(all, c.ofWrite(w)...)
 	}
 	return all.ifAgreed()
+}
+
+// onlyWriteSeenBy returns a write that is sure to have run before id, with none that could come between.
+func (c *checker) onlyWriteSeenBy(id *ast.Identifier, v *variable) (write, bool) {
+	for i, w := range v.writes {
+		alone := w.precedes(id)
+		for j, other := range v.writes { // a loop can bring a later one round, and a function can run at any time
+			alone = alone && other.function == c.usedIn[id] && (i == j || other.at < w.at || other.at > w.block.RightBrace)
+		}
+		if alone {
+			return w, true
+		}
+	}
+	return write{}, false
 }
 
 func (c *checker) ofWrite(w write) values {
@@ -194,8 +211,7 @@ func (c *checker) writeSeenBy(node ast.Node) (write, bool) {
 	if len(writes) != 1 || c.eventEscapes {
 		return write{}, false
 	}
-	block := writes[0].block
-	return writes[0], block != nil && writes[0].at <= node.Idx0() && node.Idx0() < block.RightBrace
+	return writes[0], writes[0].precedes(node)
 }
 
 // ofBranch allows for t > 1e11 ? t / 1000 : t, where the test has ruled out what t would otherwise be.

@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path, PurePosixPath
@@ -165,18 +164,17 @@ def run_partition(job: Job, rows: Iterable[Row]) -> Iterator[Block]:
     bundle = Path(SparkFiles.get(job.bundle)).absolute()
     binary = str(bundle / "restamp")
     with tempfile.TemporaryDirectory() as folder:
-        events, rejects = Path(folder, "events").absolute(), Path(folder, "rejects").absolute()
+        lines, events, rejects = (Path(folder, n).absolute() for n in ("lines", "events", "rejects"))
         output = str(events).replace("{", "{{").replace("}", "}}")
         command = [binary, "run", *job.flags, "--format=rejects", "--workers=1"]
         command += [f"--output={output}", f"--rejects={rejects}", "--", job.entry]
-        process = subprocess.Popen(command, cwd=bundle / "job", stdin=subprocess.PIPE)
-        with suppress(BrokenPipeError), process:  # the exit status says why it stopped reading
-            assert process.stdin is not None
-            process.stdin.writelines(envelopes(binary, job, rows))
-        # The output appears whole or not at all, which tells failed events from a run that stopped.
-        if process.wait() not in (0, 1) or not events.exists():
-            raise RuntimeError(f"restamp ended with status {process.returncode}; see the executor's log")
-        yield "failed", b"", process.returncode
+        # From a file, not a pipe: the output of a run that stops early then does not appear.
+        with lines.open("wb") as spool:
+            spool.writelines(envelopes(binary, job, rows))
+        status = subprocess.run([*command, lines], cwd=bundle / "job", check=False).returncode
+        if status not in (0, 1) or not events.exists():
+            raise RuntimeError(f"restamp ended with status {status}; see the executor's log")
+        yield "failed", b"", status
         for path in (events, rejects):
             with path.open("rb") as results:
                 while block := results.readlines(BLOCK_BYTES):
