@@ -65,6 +65,7 @@ func TestWhatComesOut(t *testing.T) {
 		{"a copy keeps its order", `__e = {...__e, x: 1}`, `{"b":1.0,"10":2,"2":3}`, `{"b":1.0,"10":2,"2":3,"x":1}`},
 		{"groups in a look-ahead", `__e.m = __e.s.match(/^(?=.*user=(\w+))(?=.*id=(\d+))/); __e.m.pad = 1`, `{"s":"é id=7 user=bob"}`, `{"s":"é id=7 user=bob","m":["","bob","7"]}`},
 		{"classes of surrogates", `__e.s = __e.s.replace(/[\ud800-\uDBFF][\udc00-\udfff]|[\u2000-\u3300]/g, '')`, `{"s":"a😀b✓"}`, `{"s":"ab"}`},
+		{"a choice of emoji", `__e.s = __e.s.replace(/🎉|😀/g, '1').replace(/\ud83c[\udf00-\udfff]|\ud83d[\udc00-\ude4f]/g, '2')`, `{"s":"😀🎉💩🌍🚚"}`, `{"s":"1122🚚"}`},
 		{"a long match", `__e.ok = /^"(?:[^"\\]|\\.)*"$/.test('"' + 'a'.repeat(1e5) + '"')`, `{}`, `{"ok":true}`},
 		{"a long array", `__e.a = JSON.parse('[' + '1,'.repeat(5e4) + '2]'); __e.n = __e.a.length; __e.a.push(3); __e.a = __e.a.slice(-2)`, `{}`, `{"a":[2,3],"n":50001}`},
 		{"half a pair", `__e.a = __e.s.slice(1); __e.u += '!'`, `{"s":"💩","u":"\udc80\ud83d\ude00"}`, `{"s":"💩","u":"\udc80😀!","a":"\udca9"}`},

@@ -66,7 +66,7 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 			call.Callee = r.bind(DottedName(call.Callee), call.Callee)
 		}
 		if literal, ok := node.(*ast.RegExpLiteral); ok {
-			separateSurrogateClasses(literal)
+			hideSurrogates(literal)
 		}
 		return r.guard(expandLogicalAssignment(node), parents)
 	})
