@@ -46,7 +46,7 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]jsvalue.N
 		original := jsvalue.NativeOf(text.Get(name))
 		before(text, name, func(call goja.FunctionCall) { checkReplacement(c, original, call) })
 	}
-	if !c.LightArrays { // a script that gets those makes no such assignment
+	if !c.LightObjects || c.WritesAnywhere { // no other script makes such an assignment
 		for _, name := range loopsByLength {
 			before(array, name, func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.This)) })
 		}

@@ -137,6 +137,55 @@ var rewrites = []string{
 	`const it = {next: () => ({done: true})}; __e.v = [new Error('m', {cause: 1}).cause, Object.create({a: 1}).a, it.next(), Object.keys(Object.groupBy?.([1], () => 'k') ?? {})]`,
 }
 
+// shortcuts go through the string, array and pattern methods that restamp has its own versions of.
+var shortcuts = []string{
+	`const at = [-99, -2, 0, 1, 3, 99, 1.5, '1', undefined, NaN]; __e.v = at.map((a) => at.map((b) => ['abcde'.slice(a, b), 'abcde'.substring(a, b), __e.a.slice(a, b), 'abcde'.slice(a), 'abcde'.charCodeAt(a), 'a,b,c'.split(',', a)]))`,
+	`__e.v = ['', 'a', 'ab', 'z', 'é'].map((p) => ['abab'.indexOf(p), 'abab'.lastIndexOf(p), 'abab'.indexOf(p, 1), 'abab'.split(p), ''.split(p), 'abab'.replace(p, '-'), 'abab'.replaceAll(p, '-'), 'abab'.replaceAll(p, '$&$&'), 'ab'.replace(p, (m) => m + 1)])`,
+	`__e.v = ['', 'a1b22', '1é😀2', 'abc'].map((s) => [s.split(/\d/), s.split(/(\d)|(b)/), s.split(/x*/).length, s.split(/\d*/g).length, s.split(/$/), s.split(/(?=b)/), s.split(/\d/, 1), s.search(/\d/)])`,
+	`__e.v = ['a1b22', '1é😀2'].map((s) => [s.replace(/(\d)(x)?/g, (...all) => JSON.stringify(all)), s.replace(/(?<n>\d)/, (m, n, at, whole, groups) => groups.n + 'é'), s.replace(/(\d)(x)?/g, '<$1$2$&>'), s.replace(/\d/g, () => [null, {}]), s.replace(/\d/, 'é$1'), s.replace(/(?<n>\d)/, '$<n>')])`,
+	`function f(s) { return s.replace(/\((.*)\)|\d/g, (m, inner) => inner ? f(inner) + [m].join('') : m * 2) } __e.v = f('1(2(3)4)5')`, `'a'.replace(/a/, () => { throw 1 })`,
+	`__e.v = []; for (const m of __e.s.matchAll(/(?<c>\w)(l)?/g)) __e.v.push(m, m.index, m.groups, m.input); __e.w = Array.from('ab'.matchAll(/x*/g), (m) => m.index)`, `'a'.matchAll(/a/)`,
+	`const all = 'abc'.matchAll(/./g); for (const m of all) break; const [second] = all; __e.v = [second, all.next(), all.next()]`,
+	`__e.v = [1, 2].map(() => { const r = new RegExp('l', 'g'); r.test(__e.s); return [r.lastIndex, new RegExp('l', 'i').flags, new RegExp(r).source, new RegExp().source, new RegExp('l', undefined).global, new RegExp('\ud83d').source.charCodeAt(0)] })`, `new RegExp('(')`,
+	`__e.v = [[1, , 3].map((x) => x), Object.keys([1, , 3].map((x) => x)), Object.keys([1].concat([, 2])), [1, 2].flatMap((x) => [x, [x], , ]), [1].flatMap((x) => x), __e.a.concat(__e.tags, 1, [[2]]), new Array(2).filter(() => true)]`,
+	`__e.v = [[], [1.5, 'é', 2], ['a', null, [1, 2]], ['a', 'b']].map((a) => [a.join('-'), a.join('é'), a.join(), a.join(0)])`,
+	`__e.v = [['bb', 'a', 'cc', 'd'].sort((a, b) => a.length - b.length), [3, 1, 2].sort((a, b) => b - a), [3, 1, 2].sort(() => NaN)]; const a = [2, 1]; try { a.sort(() => { throw 1 }) } catch {} __e.w = a`, `[2, 1].sort(1)`,
+	`__e.v = [Object.assign({}, __e.o, null, 'ab', {b: 5}), Object.assign(JSON.parse(__e.json), __e.o), Object.assign({z: 1}, __e.o)]; Object.assign(__e, __e.o, __e); __e.same = __e.a === __e.o.a`,
+	`__e.v = {[__e.ascii]: 1, ['é' + 1]: 2, [[1, 2]]: 3, ['__proto__']: 4, [1]: 5}`,
+	`const o = {trim(x) { return [this.length, x] }, length: 2}; __e.v = [o.trim(1), new String(' a').trim(), __e.tags.includes('a'), __e.tags.length, (5).length, __e.length, __e.nil?.trim().length, __e.s?.trim().length, ((a, b) => 0).length, ({length() { return this.n }, n: 1}).length()]`,
+	`__e.nil.trim()`, `__e.nil.length`, `__e.i.trim()`, `({trim: 1}).trim()`, `({trim: {}}).trim()`, `let n = 0; try { __e.nil.slice(n++) } catch {} __e.v = n`,
+}
+
+// loops go through arrays and other things that can be iterated.
+var loops = []string{
+	`const a = [1, 2], later = []; for (let x of a) { if (a.length < 5) a.push(x * 2); later.push(() => x++) } for (const c of 'é😀') a.push(c); for (const x of [1, , 2]) a.push(x); __e.v = [a, later.map((f) => f() + f())]`,
+	`__e.v = []; outer: for (const [a, b = 7, [c] = 'z'] of [[1], 'xy', [1, 2, [3]]]) { for (const t of __e.tags) { if (t === 'a') continue outer; __e.v.push(a, b, c) } }`,
+	`const [a, , b, c = 1] = __e.a, [d] = __e.s; let [e] = []; __e.v = [a, b, c, d, e]`, `const [a] = __e.nil`, `const [] = __e.o`, `for (const x of __e.o);`, `for (const x of __e.missing);`, `for (const x of [1]) x = 2`,
+	`const s = new Set([1]); for (const x of s) if (x < 3) s.add(x + 1); __e.v = [...s]`, `const a = [1]; for (const [i] of a.entries()) if (i < 2) a.push(i); __e.v = a`,
+	`function* all() { try { for (let i = 0; ; i++) yield i } finally { __e.closed = true } } const [a] = all(); for (const x of all()) if (x) break; __e.v = a`,
+	`const b = new Uint8Array(2); __e.v = []; for (const x of b) { b[1] = 7; __e.v.push(x) }`,
+	`__e.v = []; for (const k in __e.a) { __e.v.push(k); __e.a.pop() } for (const [] of Object.entries(__e.o)) __e.v.push(0); for (const [k, v] of Object.entries(__e.tags)) __e.v.push(k, v)`,
+}
+
+// sharings have tables and variables that might be shared between events, and writes that a light array cannot take.
+var sharings = []string{
+	`const RULES = [{re: /l+/, to: ['x']}, {re: /z/i, to: {n: 1}}]; __e.v = RULES.filter((r) => r.re.test(__e.s)).map((r) => r.to); __e.w = [Object.keys(RULES[0].re), {...RULES[1].to}]; __e.t = RULES[1]`,
+	`const T = [{re: /l/g}]; __e.v = T[0].re.exec(__e.s).index`, `const T = [/H/y]; __e.v = __e.s.replace(T[0], '') + T[0].lastIndex`,
+	`const T = {a: [1]}; T.a.push(2); __e.v = T`, `const T = {a: [1]}; const {a} = T; a.reverse(); a.push(a.length); __e.v = T`, `const T = {a: {n: 1}}; T.a.n++; __e.v = T`,
+	`const T = {a: [1]}; T.n = (T.n ?? 0) + 1; __e.v = T`, `const T = {a: [1]}; Object.assign(T, {n: Object.keys(T).length}); __e.v = T`, `const T = {a: [1]}; __e.v = T.a; __e.v.push(2)`,
+	`const T = [[1]], name = 'pu' + 'sh'; T[0][name](2); __e.v = T`, `const T = [[1]], {push} = []; push.call(T[0], 2); __e.v = T`, `const T = new Map([[1, new Set([1])]]); T.get(1).add(T.get(1).size + 1); __e.v = T.get(1).size`,
+	`const T = {a: [1]}; const mine = {values: () => T.a}; mine.values().push(1); __e.v = T`,
+	`for (const a of [[1]]) { a.push(2); __e.v = a } __e.w = [['a', 'b'].includes('b'), ({a: 1})[__e.tags[1]], [3, 1].map((x) => x + 1), [[1], [2]].find((a) => a[0] > 1)]`,
+	`let total; const limit = __e.i; __e.tags.forEach((t) => { total = (total ?? 0) + limit }); const add = (n) => n + total; __e.v = [total, add(1)]`,
+	`const n = [0].map(() => n); __e.v = n`, `const f = () => n; if (__e.i) __e.v = f(); const n = __e.i`, `const n = g(); function g() { return n } __e.v = n`, `const n = __e.i; [0].forEach(() => { n = 1 })`,
+	`const n = __e.i; __e.v = [[0].map(() => n)]; for (const n of [1, 2]) __e.v.push([0].map(() => n)); const {o: {b: m = 1}} = __e; __e.w = [0].map(() => m)`,
+	`let n = __e.i; { const [n = 1] = [2]; __e.v = [0].map(() => n) } __e.w = [0].map(() => n++)`,
+	`__e.first = (__e.first ?? 0) + 1; delete __e.s; __e.o.b++; __e.tags.push(1); try { __e.tags.note = 1 } catch { __e.caught = 1 } finally { __e.i++ } __e.v = __e.tags.note`,
+	`const parts = __e.ascii.split(' '); let i = 3; parts[0] = 'x'; parts[i] = 'y'; parts[i] += 'z'; __e.v = parts`, `const a = [1], i = 3; a[i] = 1; __e.v = Object.keys(a)`, `const a = [1], i = -1; a[i] = 1; __e.v = a[i]`,
+	`const a = [1, 2]; delete a[0]; __e.v = 0 in a`, `const a = [1, 2]; a.length = 4; __e.v = Object.keys(a)`, `const a = [1]; ({n: a.n} = {n: 1}); for (a.k in {x: 1}); __e.v = [a.n, a.k]`,
+	`__e.v = __e.tags.map((t) => { const a = [t]; a.n = 1; return a.n }); const o = {toJSON() { __e.a.n = 1; return 1 }}; __e.w = o`, `const a = [1]; delete a?.[0]; __e.v = 0 in a`,
+}
+
 // shadowings change what a rewrite might rely on.
 var shadowings = []string{
 	`const C = {Time: {parse: () => 'mine'}}; __e.v = C.Time.parse(1)`,
@@ -148,7 +197,8 @@ var shadowings = []string{
 	`const was = parseInt; parseInt = () => 7; __e.v = parseInt('1'); parseInt = was`,
 	`const was = Math; globalThis.Math = {PI: 3}; __e.v = Math.PI; globalThis.Math = was`,
 	`const was = Math; eval('Math = {PI: 3}'); __e.v = Math.PI; eval('Math = was')`,
-	`undefined = 1`,
+	`undefined = 1`, `const RegExp = class {}; __e.v = new RegExp('a').source`, `const Math = {floor() { return this.n }, n: 3}; __e.v = Math.floor(1)`,
+	`const p = String.prototype, was = p.trim; p.trim = () => 'mine'; __e.v = ' a'.trim(); p.trim = was`,
 	`const was = JSON.parse; JSON.parse = () => 7; __e.v = JSON.parse('1'); JSON.parse = was`,
 	`const p = Date.prototype, was = p.toISOString; p.toISOString = () => 'mine'; __e.v = JSON.stringify(new Date(0)); p.toISOString = was`,
 	`const p = Array.prototype, was = p.map; p.map = () => 'mine'; __e.v = __e.tags.map((t) => t); p.map = was`,
@@ -165,7 +215,7 @@ func TestBuiltinsAgreeWithPlainGoja(t *testing.T) {
 		compareWithPlainGoja(t, "__e = {v: "+expression+"}", sampleEvent)
 		compareWithPlainGoja(t, "__e.v = "+expression, sampleEvent)
 	}
-	for _, script := range slices.Concat(rewrites, shadowings) {
+	for _, script := range slices.Concat(rewrites, shortcuts, loops, sharings, shadowings) {
 		compareWithPlainGoja(t, script, sampleEvent)
 	}
 }

@@ -93,7 +93,7 @@ func (p *Program) compile() (err error) {
 	p.needs = p.tree.Rewrite(func(name string) bool {
 		return strings.HasPrefix(name, "C.") &&
 			slices.ContainsFunc(entries, func(e builtins.Entry) bool { return e.Name == name && e.IsFunction() })
-	})
+	}, len(p.settings.Host) > 0)
 	p.code, err = p.tree.Compile()
 	return err
 }

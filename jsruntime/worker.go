@@ -2,6 +2,7 @@ package jsruntime
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -30,13 +31,15 @@ type Worker struct {
 	event   event.Object // for Program.Run
 
 	main     jsvalue.Native // the script's body
+	release  jsvalue.Native // lets go of variables that outlive the body; may be nil
 	exchange jsvalue.Native // sets __e and returns what it was
 	current  goja.Value     // __e
 	// replaces is set if the script may assign to __e.
 	replaces bool
 
 	target    *event.Object
-	runTarget func() // applyToTarget, bound once
+	original  event.Object // what target was, if the script may have to start again
+	runTarget func()       // applyToTarget, bound once
 	arguments [1]goja.Value
 }
 
@@ -58,7 +61,7 @@ func (p *Program) NewWorker() (*Worker, error) {
 		vm.SetTimeSource(p.options.Now)
 	}
 	tree := p.tree
-	features := jsvalue.Features{Retains: tree.Retains, LightObjects: p.needs.LightObjects, LightArrays: p.needs.LightArrays}
+	features := jsvalue.Features{Retains: tree.Retains, LightObjects: p.needs.LightObjects, LightArrays: p.needs.LightArrays, WritesAnywhere: tree.WritesAnywhere}
 	w := &Worker{program: p, replaces: tree.Written["__e"] || tree.Names["eval"]}
 	w.runTarget = w.applyToTarget
 	w.watch = watch{vm: vm, timeout: p.options.Timeout, retains: tree.Retains}
@@ -85,11 +88,14 @@ func (w *Worker) load() {
 	maps.Copy(helpers, map[string]jsvalue.Native{
 		jsast.ArrayLiteral: env.ArrayLiteral, jsast.ObjectLiteral: env.ObjectLiteral, jsast.ObjectRest: env.ObjectRest, jsast.Pattern: env.Pattern,
 		jsast.KeysCursor: env.KeysCursor, jsast.EntriesCursor: env.EntriesCursor, jsast.ForInCursor: env.ForInCursor,
+		jsast.NewRegExp: env.NewRegExp, jsast.Length: env.Length, jsast.List: env.List, jsast.Writable: env.Writable,
 	})
 	var bound []goja.Value
 	for _, name := range w.program.needs.Bindings {
 		if helper, ok := helpers[name]; ok {
 			bound = append(bound, env.Function(name, helper))
+		} else if method, ok := strings.CutPrefix(name, jsast.TextMethod); ok {
+			bound = append(bound, env.Function(method, env.TextMethod(method)))
 		} else if strings.Contains(name, ".") {
 			bound = append(bound, jsvalue.Lookup(vm, strings.Split(name, ".")...))
 		} else {
@@ -99,7 +105,7 @@ func (w *Worker) load() {
 	outer, err := vm.RunProgram(w.program.code)
 	jsvalue.Must(err)
 	setMain := env.Function("main", func(call goja.FunctionCall) goja.Value {
-		w.main = jsvalue.NativeOf(call.Argument(0))
+		w.main, w.release = jsvalue.NativeOf(call.Argument(0)), jsvalue.NativeOf(call.Argument(1))
 		return nil
 	})
 	w.exchange = jsvalue.NativeOf(call(jsvalue.NativeOf(call(jsvalue.NativeOf(outer), bound...)), goja.Undefined(), setMain))
@@ -137,10 +143,18 @@ func (w *Worker) OnStuck(giveUp func(error)) {
 // the next call. After an error ev holds nothing useful.
 func (w *Worker) Apply(ctx context.Context, ev *event.Object, source *event.Source) (Outcome, error) {
 	env := &w.env
-	env.Context, env.Source, env.Dropped, env.Emitted = ctx, source, false, env.Emitted[:0]
+	env.Context, env.Source = ctx, source
 	clock.Set(&env.Defaults, w.program.options.Now, w.program.options.YearFromFile, source.ModTime)
 	w.target = ev
-	if err := w.guarded(ctx, w.runTarget); err != nil {
+	if env.LightArrays && env.WritesAnywhere {
+		w.original.CopyFrom(ev)
+	}
+	err := w.guarded(ctx, w.runTarget)
+	if err != nil && errors.Is(err, jsvalue.RestartError{}) {
+		ev.CopyFrom(&w.original)
+		err = w.guarded(ctx, w.runTarget)
+	}
+	if err != nil {
 		return Outcome{}, err
 	}
 	if len(env.Host) > 0 && ctx.Err() != nil { // the script may have caught the error of a cancelled Func
@@ -150,6 +164,7 @@ func (w *Worker) Apply(ctx context.Context, ev *event.Object, source *event.Sour
 }
 
 func (w *Worker) applyToTarget() {
+	w.env.Dropped, w.env.Emitted = false, w.env.Emitted[:0]
 	opened := goja.Value(w.env.Open(w.target))
 	if opened != w.current { // usually it is the same object, recycled
 		w.swap(opened)
@@ -186,6 +201,8 @@ func (w *Worker) guarded(ctx context.Context, f func()) (err error) {
 			err = w.program.errorAt(uncaught.Stack(), "")
 		case *goja.StackOverflowError:
 			err = w.program.errorAt(uncaught.Stack(), fmt.Sprintf("RangeError: recursion went past the limit of %d nested calls", maxCallDepth))
+		case jsvalue.RestartError:
+			err = uncaught
 		default:
 			err = w.program.errorAt(nil, fmt.Sprint("internal error: ", uncaught))
 		}
@@ -193,7 +210,9 @@ func (w *Worker) guarded(ctx context.Context, f func()) (err error) {
 		if abandoned {
 			runtime.Goexit()
 		}
-		w.env.Close()
+		if w.env.Close(); err != nil && w.release != nil {
+			call(w.release)
+		}
 		if err != nil && cause != nil {
 			err = w.stopped(err, cause)
 		}

@@ -53,6 +53,18 @@ func (o *Object) Find(key string) int {
 	return found
 }
 
+// linkRepeats searches for each key that might be a repeat. If there is then no index, there are none.
+func (o *Object) linkRepeats() {
+	var seen [256]bool
+	for i, tag := range o.tags {
+		if seen[tag] {
+			o.Find(o.KeyAt(i))
+		}
+		seen[tag] = true
+	}
+	o.linked = true
+}
+
 func (o *Object) hasKeyAt(i int, key string) bool {
 	return o.KeyAt(i) == key && o.fields[i].edit != removed
 }

@@ -36,6 +36,7 @@ type Object struct {
 	edited     bool
 	unindexed  bool // text came from Load, and nothing has needed its fields yet
 	strayBytes bool
+	linked     bool // every repeated key has been found; see linkRepeats
 }
 
 // field has no pointers, so that indexing an event is a few plain stores for each key.
@@ -67,7 +68,7 @@ func (o *Object) Reset() {
 	}
 	o.fields, o.edits, o.tags, o.index = o.fields[:0], o.edits[:0], o.tags[:0], o.index[:0]
 	o.text, o.lookups = "", 0
-	o.edited, o.unindexed, o.strayBytes = false, false, false
+	o.edited, o.unindexed, o.strayBytes, o.linked = false, false, false, false
 }
 
 // Parse makes o the object that text spells. After an error o is empty.
@@ -119,6 +120,15 @@ func (o *Object) Clone() *Object {
 		text: strings.Clone(o.text), fields: slices.Clone(o.fields), edits: slices.Clone(o.edits),
 		index: slices.Clone(o.index), tags: slices.Clone(o.tags), strayBytes: o.strayBytes,
 	}
+}
+
+// CopyFrom makes o the same as source. They share their text, but not their edits.
+func (o *Object) CopyFrom(source *Object) {
+	o.Reset()
+	fields, edits, index, tags := o.fields, o.edits, o.index, o.tags
+	*o = *source
+	o.fields, o.edits = append(fields, source.fields...), append(edits, source.edits...)
+	o.index, o.tags = append(index, source.index...), append(tags, source.tags...)
 }
 
 // HasStrayBytes reports whether the parsed text holds bytes that are not UTF-8.
@@ -274,7 +284,12 @@ func (o *Object) All() iter.Seq2[string, Value] {
 }
 
 // Counts reports whether the field at a position is neither removed nor a repeat.
-func (o *Object) Counts(i int) bool { return o.Find(o.KeyAt(i)) == i }
+func (o *Object) Counts(i int) bool {
+	if !o.linked {
+		o.linkRepeats()
+	}
+	return o.fields[i].edit != removed && (len(o.index) == 0 || o.Find(o.KeyAt(i)) == i)
+}
 
 // Append appends the object as JSON, on one line and with no line break after it.
 func (o *Object) Append(dst []byte) []byte {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -20,7 +19,7 @@ type hoister struct {
 	// For each function: the variables that it declares, and those that it or anything in it mentions.
 	declares, mentions map[ast.Node]map[string]bool
 	uses               map[string][]use // of each name in the body, in source order
-	functions, hoisted map[string]bool  // names
+	functions, outside map[string]bool  // names
 	moved              []ast.Statement
 }
 
@@ -29,17 +28,19 @@ type use struct {
 	parents []ast.Node
 }
 
-// hoist returns the declarations that it has taken out of the main function.
-func (r *rewriter) hoist() []ast.Statement {
+// hoist puts what it takes out of the main function in a block with the call of MainFunction, where it hides nothing from a module.
+func (r *rewriter) hoist() {
 	h := &hoister{rewriter: r, declares: map[ast.Node]map[string]bool{}, mentions: map[ast.Node]map[string]bool{}, uses: map[string][]use{}}
 	h.functions = map[string]bool{}
 	Walk(r.main, h.note)
-	h.hoistDeclarations()
+	h.hoistDeclarations(h.liftVariables())
 	for _, statement := range slices.Clone(h.moved) {
 		rewrite(statement, h.hoistExpression)
 	}
 	rewrite(r.main, h.hoistExpression)
-	return h.moved
+	call := &r.top.List[r.mainIndex]
+	*call = &ast.BlockStatement{LeftBrace: (*call).Idx0(), List: append(h.moved, *call), RightBrace: (*call).Idx1()}
+	r.hoisted = *call
 }
 
 func isFunction(node ast.Node) bool {
@@ -93,7 +94,7 @@ func (h *hoister) note(node ast.Node, parents []ast.Node) {
 // captures reports whether function may use a variable of one of the functions around it.
 func (h *hoister) captures(function ast.Node, around []ast.Node) bool {
 	for name := range h.mentions[function] {
-		if name == contextual || !h.hoisted[name] && slices.ContainsFunc(around, func(outer ast.Node) bool { return h.declares[outer][name] }) {
+		if name == contextual || !h.outside[name] && slices.ContainsFunc(around, func(outer ast.Node) bool { return h.declares[outer][name] }) {
 			return true
 		}
 	}
@@ -101,7 +102,7 @@ func (h *hoister) captures(function ast.Node, around []ast.Node) bool {
 }
 
 // hoistDeclarations takes constants and functions from the top level of the body.
-func (h *hoister) hoistDeclarations() {
+func (h *hoister) hoistDeclarations(lifted map[string]bool) {
 	values := map[string]ast.Expression{}
 	called := false // a function declared further down may have run, and must find later constants unset
 	for _, statement := range h.main.Body.List {
@@ -113,19 +114,19 @@ func (h *hoister) hoistDeclarations() {
 		called = called || !early && h.mentionsFunction(statement)
 	}
 	for count := -1; count != len(values); { // a function goes only if all that it uses goes
-		count, h.hoisted = len(values), map[string]bool{}
+		count, h.outside = len(values), maps.Clone(lifted)
 		for name := range values {
-			h.hoisted[name] = true
+			h.outside[name] = true
 		}
 		maps.DeleteFunc(values, func(_ string, value ast.Expression) bool { return h.captures(value, []ast.Node{h.main}) })
 	}
 	h.main.Body.List = slices.DeleteFunc(h.main.Body.List, func(statement ast.Statement) bool {
 		name, value := declaredValue(statement)
-		if !h.hoisted[name] {
+		if !h.outside[name] {
 			return false
 		}
-		if pattern, ok := value.(*ast.RegExpLiteral); ok {
-			statement = h.constant(name, h.call(Pattern, pattern, pattern))
+		if !isFunction(value) {
+			rewrite(statement, h.speedUpPattern)
 		}
 		h.moved = append(h.moved, statement)
 		return true
@@ -165,7 +166,9 @@ func (h *hoister) staysPut(name string, value ast.Expression, usableEarly bool) 
 		allowed = isOnlyCalled
 	case isPattern:
 		allowed = func(node ast.Expression, parents []ast.Node) bool { return isOnlyMatched(pattern, node, parents) }
-	case h.isTable(value):
+	case h.nothingChanges() && !h.changes.variables[name] && h.isTable(value, h.isConstantThroughout):
+		allowed = func(ast.Expression, []ast.Node) bool { return true }
+	case h.isTable(value, isConstant):
 		allowed = isOnlyRead
 	default:
 		return false
@@ -181,13 +184,19 @@ func (h *hoister) staysPut(name string, value ast.Expression, usableEarly bool) 
 	return declarations == 1
 }
 
-// hoistExpression takes callbacks and regular expressions from wherever they are.
+// hoistExpression takes callbacks, tables and regular expressions from wherever they are.
 func (h *hoister) hoistExpression(node ast.Node, parents []ast.Node) ast.Node {
 	var value ast.Expression
 	switch node := node.(type) {
 	case *ast.RegExpLiteral:
 		if isOnlyMatched(node, node, parents) {
 			value = h.call(Pattern, node, node)
+		}
+	case *ast.ArrayLiteral, *ast.ObjectLiteral:
+		if table := node.(ast.Expression); isOnlyRead(table, parents) &&
+			(h.isTable(table, isConstant) || h.nothingChanges() && h.isTable(table, h.isConstantThroughout)) {
+			rewrite(table, h.speedUpPattern)
+			value = table
 		}
 	case *ast.ArrowFunctionLiteral:
 		if isOnlyCalled(node, parents) && !h.captures(node, functionsIn(parents)) {
@@ -206,85 +215,14 @@ func (h *hoister) hoistExpression(node ast.Node, parents []ast.Node) ast.Node {
 	return &ast.Identifier{Name: unistring.String(name), Idx: node.Idx0()}
 }
 
+func (h *hoister) speedUpPattern(node ast.Node, _ []ast.Node) ast.Node {
+	if pattern, ok := node.(*ast.RegExpLiteral); ok {
+		return h.call(Pattern, pattern, pattern)
+	}
+	return node
+}
+
 func (*hoister) constant(name string, value ast.Expression) ast.Statement {
 	target := &ast.Identifier{Name: unistring.NewFromString(name), Idx: value.Idx0()}
 	return &ast.LexicalDeclaration{Idx: value.Idx0(), Token: token.CONST, List: []*ast.Binding{{Target: target, Initializer: value}}}
-}
-
-func isConstant(node ast.Expression) bool {
-	switch node := node.(type) {
-	case *ast.NumberLiteral, *ast.StringLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
-		return true
-	case *ast.UnaryExpression:
-		return node.Operator == token.MINUS && isConstant(node.Operand)
-	case *ast.BinaryExpression: // 24 * 60 * 60, but nothing that could throw
-		return isProduct(node)
-	}
-	return false
-}
-
-func isProduct(node ast.Expression) bool {
-	if product, ok := node.(*ast.BinaryExpression); ok {
-		return product.Operator == token.MULTIPLY && isProduct(product.Left) && isProduct(product.Right)
-	}
-	number, ok := node.(*ast.NumberLiteral)
-	return ok && !strings.HasSuffix(number.Literal, "n")
-}
-
-// isTable reports whether node is an object, array, Set or Map of constants.
-func (h *hoister) isTable(node ast.Expression) bool {
-	all := func(list ast.Expression, test func(ast.Expression) bool) bool {
-		array, ok := list.(*ast.ArrayLiteral)
-		return ok && !slices.ContainsFunc(array.Value, func(item ast.Expression) bool { return !test(item) })
-	}
-	switch node := node.(type) {
-	case *ast.ObjectLiteral:
-		return !slices.ContainsFunc(node.Value, func(property ast.Property) bool {
-			keyed, ok := property.(*ast.PropertyKeyed)
-			return !ok || !isConstant(keyed.Key) || !isConstant(keyed.Value)
-		})
-	case *ast.NewExpression:
-		class := DottedName(node.Callee)
-		return !h.Written[class] && len(node.ArgumentList) == 1 && (class == "Set" && all(node.ArgumentList[0], isConstant) ||
-			class == "Map" && all(node.ArgumentList[0], func(pair ast.Expression) bool { return all(pair, isConstant) }))
-	}
-	return all(node, isConstant)
-}
-
-func oneOf(name, names string) bool { return slices.Contains(strings.Fields(names), name) }
-
-func isOnlyCalled(node ast.Expression, parents []ast.Node) bool {
-	call, ok := Parent(parents, 1).(*ast.CallExpression)
-	return ok && (call.Callee == node || oneOf(methodName(call),
-		"map filter forEach some every find findIndex findLast findLastIndex flatMap reduce reduceRight sort toSorted replace replaceAll"))
-}
-
-// isOnlyMatched reports whether a use neither keeps a regular expression nor depends on its lastIndex.
-func isOnlyMatched(pattern *ast.RegExpLiteral, node ast.Expression, parents []ast.Node) bool {
-	if strings.Contains(pattern.Flags, "y") {
-		return false
-	}
-	return oneOf(calledMethod(node, parents), "test exec") && !strings.Contains(pattern.Flags, "g") ||
-		argumentIndex(node, parents) == 0 && oneOf(methodName(Parent(parents, 1)), "match matchAll replace replaceAll search split")
-}
-
-func isOnlyRead(node ast.Expression, parents []ast.Node) bool {
-	switch parent := Parent(parents, 1).(type) {
-	case *ast.DotExpression, *ast.BracketExpression:
-		member, above := parent.(ast.Expression), parents[:len(parents)-1]
-		switch user := Parent(above, 1).(type) {
-		case *ast.CallExpression:
-			return user.Callee != member || oneOf(calledMethod(node, parents), "has get includes indexOf join hasOwnProperty")
-		case *ast.TemplateLiteral:
-			return user.Tag != member
-		case *ast.Optional: // it may yet be called
-			return false
-		}
-		return !isWritten(member, above)
-	case *ast.BinaryExpression:
-		return parent.Operator == token.IN
-	case *ast.ForOfStatement:
-		return parent.Source == node
-	}
-	return false
 }

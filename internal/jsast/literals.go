@@ -1,17 +1,15 @@
 package jsast
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/unistring"
 )
 
 // lighten replaces the syntax that makes ordinary objects and arrays, inside functions,
 // with calls that make light ones.
 func (r *rewriter) lighten(node ast.Node, parents []ast.Node) ast.Node {
-	if !slices.ContainsFunc(parents, isFunction) { // made once, so it must not be recycled
+	if !slices.ContainsFunc(parents, isFunction) && !slices.Contains(parents, r.hoisted) { // a module's own, which may be a table that grows
 		return node
 	}
 	switch node := node.(type) {
@@ -62,7 +60,12 @@ func (r *rewriter) objectLiteral(literal *ast.ObjectLiteral) ast.Expression {
 			arguments = []ast.Expression{r.call(ObjectLiteral, literal, append(arguments, spread.Expression)...)}
 			continue
 		}
-		key, value := staticKey(property)
+		var key, value ast.Expression
+		if keyed, ok := property.(*ast.PropertyKeyed); ok && keyed.Computed && keyed.Kind == ast.PropertyKindValue {
+			key, value = keyed.Key, keyed.Value
+		} else if name, given := staticKey(property); name != nil {
+			key, value = name, given
+		}
 		if _, class := value.(*ast.ClassLiteral); key == nil || class || isFunction(value) { // those are named after their key
 			return literal
 		}
@@ -81,7 +84,7 @@ func (r *rewriter) splitRest(declaration *ast.LexicalDeclaration) {
 	if !ok || pattern.Rest == nil {
 		return
 	}
-	source := &ast.Identifier{Name: unistring.String(fmt.Sprint("source ", pattern.Idx0())), Idx: pattern.Idx0()}
+	source := temporary("source", pattern)
 	arguments := []ast.Expression{source}
 	for _, property := range pattern.Properties {
 		key, _ := staticKey(property)

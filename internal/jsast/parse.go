@@ -37,6 +37,8 @@ type Tree struct {
 	UsesState bool
 	// Retains is set if values can outlive an event: in C.state, a module's variable or a built-in.
 	Retains bool
+	// WritesAnywhere is set if the script writes to a property of anything but the event and its own object literals.
+	WritesAnywhere bool
 	// MayHitBuiltins is set if the script writes to objects that data may choose, as in
 	// o[key][next] = value, and shows no wish to change a built-in.
 	MayHitBuiltins bool
@@ -47,7 +49,8 @@ type Tree struct {
 	body                            *ast.BlockStatement  // what the user wrote
 	main                            *ast.FunctionLiteral // what runs for each event; nil if a module does not show it
 	mainIndex                       int                  // of the statement in top that passes main to MainFunction
-	patchesBuiltins, writesAnywhere bool
+	changes                         changes
+	patchesBuiltins, makesIterators bool
 }
 
 // SyntaxError is a mistake at a place in the source.

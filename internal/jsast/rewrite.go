@@ -24,6 +24,12 @@ const (
 	EntriesCursor = "entries cursor"
 	ForInCursor   = "for-in cursor"
 	Pattern       = "regular expression"
+	NewRegExp     = "new RegExp"
+	Length        = "length of"
+	List          = "list of"
+	Writable      = "writable owner"
+	// TextMethod is followed by the name of the method.
+	TextMethod = "text method "
 )
 
 // boundGlobals are looked up once for each runtime rather than at each use.
@@ -46,12 +52,17 @@ type rewriter struct {
 	*Tree
 	bound       map[string]bool
 	lightArrays bool
+	hoisted     ast.Node // the block of what has been taken out of the main function
 }
 
-// Rewrite changes the tree for speed and safety. isBuiltin tells C's own functions by their full names.
-func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
+// Rewrite changes the tree for speed and safety. isBuiltin tells C's own functions by their
+// full names. hasHostFunctions is set if there are others, which may do anything.
+func (t *Tree) Rewrite(isBuiltin func(name string) bool, hasHostFunctions bool) Rewritten {
 	light := !t.isReflective()
-	r := &rewriter{Tree: t, bound: map[string]bool{}, lightArrays: light && !t.writesAnywhere}
+	// A script that leaves no trace can have light arrays until a write needs more, and then start the event again.
+	canRestart := !t.Retains && !t.Names["console"] && !hasHostFunctions &&
+		!slices.ContainsFunc(t.changes.unknownWrites, func(w write) bool { return w.owner == nil })
+	r := &rewriter{Tree: t, bound: map[string]bool{}, lightArrays: light && (!t.WritesAnywhere || canRestart)}
 	// With these a script can change a variable that the tree does not show it changing.
 	if !t.Names["eval"] && !t.Names["globalThis"] && !t.Names["Function"] {
 		for name := range t.Names {
@@ -71,15 +82,31 @@ func (t *Tree) Rewrite(isBuiltin func(name string) bool) Rewritten {
 		return r.guard(expandLogicalAssignment(node), parents)
 	})
 	if light && t.main != nil {
+		rewrite(t.top, r.indexEntries)
+		r.hoist()
+		rewrite(t.top, r.avoidLookups)
 		rewrite(t.top, r.avoidIterators)
-		r.insertBeforeMain(r.hoist())
 		rewrite(t.top, r.lighten)
+	}
+	if r.lightArrays {
+		r.watchWrites()
 	}
 	names := slices.Sorted(maps.Keys(r.bound))
 	for _, name := range names {
 		t.outer.ParameterList.List = append(t.outer.ParameterList.List, &ast.Binding{Target: r.bind(name, t.outer)})
 	}
 	return Rewritten{Bindings: names, LightObjects: light, LightArrays: r.lightArrays}
+}
+
+// watchWrites passes the owner in each write that might be to an array through Writable.
+func (r *rewriter) watchWrites() {
+	for _, w := range r.changes.unknownWrites {
+		arguments := []ast.Expression{*w.owner}
+		if w.index != nil {
+			arguments = append(arguments, w.index)
+		}
+		*w.owner = r.call(Writable, *w.owner, arguments...)
+	}
 }
 
 // expandLogicalAssignment turns `x ??= y` into `x ?? (x = y)`, for which goja allocates no reference.
@@ -97,19 +124,11 @@ func expandLogicalAssignment(node ast.Node) ast.Node {
 	return &ast.BinaryExpression{Operator: assignment.Operator, Left: variable, Right: &plain}
 }
 
-// insertBeforeMain puts declarations in a block with the call of MainFunction, where they hide nothing from a module.
-func (r *rewriter) insertBeforeMain(declarations []ast.Statement) {
-	if len(declarations) > 0 {
-		call := &r.top.List[r.mainIndex]
-		*call = &ast.BlockStatement{LeftBrace: (*call).Idx0(), List: append(declarations, *call), RightBrace: (*call).Idx1()}
-	}
-}
-
 func (r *rewriter) bind(name string, at ast.Node) *ast.Identifier {
 	r.bound[name] = true
 	return &ast.Identifier{Name: unistring.NewFromString(name), Idx: at.Idx0()}
 }
 
-func (r *rewriter) call(name string, at ast.Node, arguments ...ast.Expression) ast.Expression {
+func (r *rewriter) call(name string, at ast.Node, arguments ...ast.Expression) *ast.CallExpression {
 	return &ast.CallExpression{Callee: r.bind(name, at), ArgumentList: arguments, LeftParenthesis: at.Idx0(), RightParenthesis: at.Idx0()}
 }

@@ -46,35 +46,37 @@ func (t *Tree) survey() error {
 			}
 		}
 		if owner := ownerOf(node); owner != nil && isWritten(node.(ast.Expression), parents) {
-			root, _, _ := strings.Cut(DottedName(owner), ".")
+			root, _, _ := strings.Cut(DottedName(*owner), ".")
 			writes[root]++
 			if dot, ok := node.(*ast.DotExpression); ok {
 				t.WrittenProperties[dot.Identifier.Name.String()] = true
 			}
 			t.patchesBuiltins = t.patchesBuiltins || root != "C" && boundGlobals[root]
 		}
+		t.makesIterators = t.makesIterators || makesIterator(node, parents)
 		if isAsync(node) {
 			refuse(node, "async and await are not supported: a script runs from start to end on one event")
 		}
 	})
-	t.writesAnywhere = t.writesToUnknownObjects()
-	patches := t.patchesBuiltins || t.writesAnywhere && (t.Names["prototype"] || t.Names["getPrototypeOf"])
-	t.MayHitBuiltins = t.writesAnywhere && !patches
+	t.changes = changesIn(t.body)
+	t.WritesAnywhere = len(t.changes.unknownWrites) > 0
+	patches := t.patchesBuiltins || t.WritesAnywhere && (t.Names["prototype"] || t.Names["getPrototypeOf"])
+	t.MayHitBuiltins = t.WritesAnywhere && !patches
 	t.Retains = t.UsesState || patches || t.main == nil
 	for i, statement := range t.top.List[:len(t.top.List)-1] {
 		// A write to an unknown object may be to one of a module's functions, through another name.
-		t.Retains = t.Retains || i != t.mainIndex && (t.writesAnywhere || !holdsNothing(statement, writes))
+		t.Retains = t.Retains || i != t.mainIndex && (t.WritesAnywhere || !holdsNothing(statement, writes))
 	}
 	return mistake
 }
 
-// ownerOf returns x for x.name and x[key].
-func ownerOf(node ast.Node) ast.Expression {
+// ownerOf returns the place of x in x.name and x[key].
+func ownerOf(node ast.Node) *ast.Expression {
 	switch node := node.(type) {
 	case *ast.DotExpression:
-		return node.Left
+		return &node.Left
 	case *ast.BracketExpression:
-		return node.Left
+		return &node.Left
 	}
 	return nil
 }

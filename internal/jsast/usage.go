@@ -2,6 +2,7 @@ package jsast
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -19,57 +20,6 @@ var reflective = []string{
 // isReflective reports whether the script may depend on objects being ordinary ones.
 func (t *Tree) isReflective() bool {
 	return t.patchesBuiltins || slices.ContainsFunc(reflective, func(name string) bool { return t.Names[name] })
-}
-
-// writesToUnknownObjects reports whether the script assigns to, or deletes, a property of
-// anything but the event and its own object literals. That might be an array or a built-in.
-func (t *Tree) writesToUnknownObjects() bool {
-	objects := map[string]bool{"__e": true} // the variables that are only ever given an object literal
-	var owners []ast.Expression
-	Walk(t.body, func(node ast.Node, parents []ast.Node) {
-		name := DottedName(node)
-		if id, ok := node.(*ast.Identifier); ok && isWritten(id, parents) {
-			soFar, seen := objects[name]
-			objects[name] = (soFar || !seen) && isObjectLiteral(assignedValue(parents))
-		}
-		if owner := ownerOf(node); owner != nil && isWritten(node.(ast.Expression), parents) {
-			owners = append(owners, owner)
-		}
-		if name == "assign" || name == "Object.assign" {
-			owners = append(owners, firstArgument(node, parents))
-		}
-	})
-	return slices.ContainsFunc(owners, func(owner ast.Expression) bool {
-		return !isObjectLiteral(owner) && !objects[DottedName(owner)]
-	})
-}
-
-// assignedValue returns what a variable is being given, unless that is only a default.
-func assignedValue(parents []ast.Node) ast.Expression {
-	switch Parent(parents, 2).(type) {
-	case *ast.ParameterList, *ast.ArrayPattern, *ast.PropertyKeyed:
-		return nil
-	}
-	switch parent := Parent(parents, 1).(type) {
-	case *ast.Binding:
-		return parent.Initializer
-	case *ast.AssignExpression:
-		return parent.Right
-	}
-	return nil
-}
-
-func isObjectLiteral(node ast.Node) bool {
-	_, ok := node.(*ast.ObjectLiteral)
-	return ok
-}
-
-// firstArgument returns nil unless callee is being called with one.
-func firstArgument(callee ast.Node, parents []ast.Node) ast.Expression {
-	if call, ok := Parent(parents, 1).(*ast.CallExpression); ok && call.Callee == callee && len(call.ArgumentList) > 0 {
-		return call.ArgumentList[0]
-	}
-	return nil
 }
 
 // isWritten reports whether a variable or a property is being declared, assigned to or deleted.
@@ -92,6 +42,8 @@ func isWritten(target ast.Expression, parents []ast.Node) bool {
 	}
 	return false
 }
+
+func oneOf(name, names string) bool { return slices.Contains(strings.Fields(names), name) }
 
 // methodName returns "m" if node is the call x.m(…).
 func methodName(node ast.Node) string {

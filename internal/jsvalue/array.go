@@ -32,10 +32,10 @@ var arrayType = reflect.TypeFor[*array]()
 func (c *Codec) lightArray(v goja.Value) *array {
 	o, ok := v.(*goja.Object)
 	switch {
-	case ok && c.newest != nil && o == c.newest.self: // Export allocates
+	case ok && c.newest != nil && o == c.newest.self:
 		return c.newest
 	case ok && o.ExportType() == arrayType:
-		return o.Export().(*array)
+		return c.arrays.behind(o)
 	}
 	return nil
 }
@@ -49,7 +49,7 @@ func (c *Codec) newArray(prototype *goja.Object) *array {
 	if a == nil {
 		a = &array{codec: c}
 		a.self = c.VM.NewDynamicArray(a)
-		c.arrays.keep(a)
+		c.arrays.keep(a, a.self)
 	}
 	if a.self.Prototype() != prototype {
 		Must(a.self.SetPrototype(prototype))

@@ -6,6 +6,7 @@ package jsvalue
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"sync"
 
 	"github.com/dop251/goja"
@@ -31,7 +32,10 @@ type Features struct {
 	// LightObjects lets new objects be lazy ones, which cannot be frozen or have getters or symbols.
 	LightObjects bool
 	// LightArrays lets arrays be dynamic ones, which cannot have holes or named properties.
+	// Writable clears it when the script needs more.
 	LightArrays bool
+	// WritesAnywhere is set if the script may give properties to values other than its own objects and the event.
+	WritesAnywhere bool
 }
 
 // Codec belongs to one runtime. Its methods throw JavaScript errors by panicking, as
@@ -51,7 +55,8 @@ type Codec struct {
 	reserved int64 // see reserve
 	bulky    bool  // see Close
 	// strayKeys maps the spelling that scripts see of a key with stray bytes to the key.
-	strayKeys map[string]string
+	strayKeys  map[string]string
+	recentKeys [256]goja.Value // see keyValue
 
 	root    *object
 	newest  *array
@@ -63,10 +68,14 @@ type Codec struct {
 	spare   []byte // for text on its way to becoming a string
 	encoder encoder
 
+	patterns map[*goja.Object]*pattern  // by the RegExp that Pattern returned
+	compiled map[[2]string]*goja.Object // by source and flags; see NewRegExp
+
 	argument [1]goja.Value
 
 	getTime, setTime, emptyFunction                       Native
 	objectPrototype, arrayPrototype, matches, dateClass   *goja.Object
+	arrayValues                                           Native
 	arrayOf, isArray, keys, hasOwn, reflectGet, isRawJSON Native
 }
 
@@ -75,12 +84,6 @@ var emptyFunction = sync.OnceValue(func() *goja.Program { return goja.MustCompil
 // New returns a Codec for vm, and gives vm a JSON.parse and JSON.stringify built on it.
 func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
 	c := &Codec{VM: vm, Limits: limits, Features: features, boxes: newBoxes(vm, features.Retains)}
-	if !c.Retains {
-		c.objects.limit, c.arrays.limit, c.cursors.limit = keptValues, keptValues, keptValues
-	}
-	if !c.Retains && c.LightArrays { // and so it gives no properties to dates either
-		c.dates.limit = keptValues
-	}
 	empty, err := vm.RunProgram(emptyFunction())
 	Must(err)
 	c.emptyFunction = NativeOf(empty)
@@ -89,6 +92,7 @@ func New(vm *goja.Runtime, limits Limits, features Features) *Codec {
 	c.encoder.Codec = c
 	c.objectPrototype, c.arrayPrototype = Lookup(vm, "Object", "prototype"), Lookup(vm, "Array", "prototype")
 	c.arrayOf = NativeOf(Lookup(vm, "Array", "of"))
+	c.arrayValues = NativeOf(c.arrayPrototype.Get("values"))
 	c.isArray = NativeOf(Lookup(vm, "Array", "isArray"))
 	c.hasOwn = NativeOf(Lookup(vm, "Object", "hasOwn"))
 	c.keys = NativeOf(Lookup(vm, "Object", "keys"))
@@ -163,6 +167,12 @@ func (c *Codec) CheckItems(length float64) {
 
 // eachKey calls visit with each of the keys that Object.keys gives.
 func (c *Codec) eachKey(o *goja.Object, visit func(name goja.Value)) {
+	if list := c.lightArray(o); list != nil {
+		for i := range list.Len() {
+			visit(c.keyValue(strconv.Itoa(i)))
+		}
+		return
+	}
 	names := elements{self: c.keys(goja.FunctionCall{Arguments: []goja.Value{o}}).(*goja.Object)}
 	for i := range names.length() {
 		visit(names.at(i))
@@ -181,6 +191,9 @@ func (c *Codec) property(o *goja.Object, name goja.Value) goja.Value {
 // Open begins an event, and returns it as a JavaScript object. Whatever came from the
 // event before is no longer valid.
 func (c *Codec) Open(ev *event.Object) *goja.Object {
+	if c.root == nil {
+		c.startRecycling()
+	}
 	if cap(c.encoded) > keptBytes {
 		c.encoded = nil
 	}

@@ -6,7 +6,7 @@ import (
 
 // cursor steps through the keys or entries of an object for a rewritten loop, in place of
 // an iterator and its arrays. Reading "next" moves on and tells whether there is an item,
-// whose key is then "0" and whose value is "1".
+// which then has a "key" and a "value".
 type cursor struct {
 	self    *goja.Object
 	codec   *Codec
@@ -45,7 +45,7 @@ func (c *Codec) newCursor(source goja.Value, withValues bool) *cursor {
 	if k == nil {
 		k = &cursor{codec: c}
 		k.self = c.VM.NewDynamicObject(k)
-		c.cursors.keep(k)
+		c.cursors.keep(k, k.self)
 	}
 	if cap(k.items) > keptItems {
 		k.items = nil
@@ -73,9 +73,9 @@ func (c *Codec) newCursor(source goja.Value, withValues bool) *cursor {
 
 func (k *cursor) Get(name string) goja.Value {
 	switch name {
-	case "0":
+	case "key":
 		return k.items[k.current].key
-	case "1":
+	case "value":
 		return k.items[k.current].value
 	case "next":
 		for k.current++; k.current < len(k.items) && k.owner != nil && k.isDeleted(k.items[k.current].key); {
@@ -89,6 +89,9 @@ func (k *cursor) Get(name string) goja.Value {
 func (k *cursor) isDeleted(key goja.Value) bool {
 	if k.lazy != nil {
 		return !k.lazy.Has(key.String())
+	}
+	if list := k.codec.lightArray(k.owner); list != nil {
+		return k.current >= list.Len()
 	}
 	return !k.codec.hasOwn(goja.FunctionCall{Arguments: []goja.Value{k.owner, key}}).ToBoolean()
 }

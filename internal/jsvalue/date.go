@@ -16,7 +16,7 @@ func (c *Codec) Date(t time.Time) goja.Value {
 	}
 	date, err := c.VM.New(c.dateClass, c.argument[:]...)
 	Must(err)
-	c.dates.keep(date)
+	c.dates.keep(date, date)
 	return date
 }
 

@@ -17,7 +17,7 @@ func (c *Codec) ArrayLiteral(call goja.FunctionCall) goja.Value { return c.Array
 // so far or null, then pairs of a key and a value, and last whatever is spread.
 func (c *Codec) ObjectLiteral(call goja.FunctionCall) goja.Value {
 	rest := call.Arguments[1:]
-	if len(rest) == 0 && (c.strayBytes || c.root.fields.HasStrayBytes()) {
+	if len(rest) == 0 && c.root != nil && (c.strayBytes || c.root.fields.HasStrayBytes()) {
 		return c.VM.NewObject() // its keys may come from the event, and a dynamic object's lose stray bytes
 	}
 	o := c.lazyObject(call.Arguments[0])
@@ -25,7 +25,7 @@ func (c *Codec) ObjectLiteral(call goja.FunctionCall) goja.Value {
 		o = c.newObject(false)
 	}
 	for ; len(rest) >= 2; rest = rest[2:] {
-		o.Set(rest[0].String(), rest[1])
+		o.Set(c.Text(rest[0]), rest[1])
 	}
 	if len(rest) == 1 {
 		o.copyFrom(rest[0], nil)

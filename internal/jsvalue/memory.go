@@ -15,9 +15,10 @@ const (
 
 // recycler holds values of one kind from earlier events, for the next one.
 type recycler[T any] struct {
-	kept  []*T
-	used  int // by this event
-	limit int
+	kept   []*T
+	bySelf map[*goja.Object]*T
+	used   int // by this event
+	limit  int
 }
 
 // reuse returns nil if there is none to spare.
@@ -29,11 +30,22 @@ func (r *recycler[T]) reuse() *T {
 	return r.kept[r.used-1]
 }
 
-func (r *recycler[T]) keep(v *T) {
+func (r *recycler[T]) keep(v *T, self *goja.Object) {
 	if r.used < r.limit {
-		r.kept = append(r.kept, v)
+		if r.bySelf == nil {
+			r.bySelf = map[*goja.Object]*T{}
+		}
+		r.kept, r.bySelf[self] = append(r.kept, v), v
 		r.used++
 	}
+}
+
+// behind returns the value that a dynamic object or array stands for. Export alone would allocate.
+func (r *recycler[T]) behind(self *goja.Object) *T {
+	if v := r.bySelf[self]; v != nil {
+		return v
+	}
+	return self.Export().(*T)
 }
 
 // forget lets go of what has been kept, after passing each to release.
@@ -41,7 +53,18 @@ func (r *recycler[T]) forget(release func(*T)) {
 	for _, v := range r.kept {
 		release(v)
 	}
-	r.kept, r.used = nil, 0
+	r.kept, r.bySelf, r.used = nil, nil, 0
+}
+
+// startRecycling comes after the script has loaded, since the tables that it makes then must last.
+func (c *Codec) startRecycling() {
+	if c.Retains {
+		return
+	}
+	c.objects.limit, c.arrays.limit, c.cursors.limit = keptValues, keptValues, keptValues
+	if c.LightObjects && !c.WritesAnywhere {
+		c.dates.limit = keptValues
+	}
 }
 
 // Close ends an event. After a bulky one it lets go of the recycled values, which goja's

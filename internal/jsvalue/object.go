@@ -51,7 +51,7 @@ func (c *Codec) newObject(verbatim bool) *object {
 	if o == nil {
 		o = &object{codec: c}
 		o.self = c.VM.NewDynamicObject(o)
-		c.objects.keep(o)
+		c.objects.keep(o, o.self)
 	}
 	if o.self.Prototype() != c.objectPrototype {
 		Must(o.self.SetPrototype(c.objectPrototype))
@@ -72,7 +72,7 @@ func (c *Codec) lazyObject(v goja.Value) *object {
 	case ok && c.root != nil && o == c.root.self:
 		return c.root
 	case ok && o.ExportType() == objectType:
-		return o.Export().(*object)
+		return c.objects.behind(o)
 	}
 	return nil
 }
@@ -171,13 +171,7 @@ func (o *object) Keys() []string {
 	return keys
 }
 
-func (o *object) keyAt(position int) goja.Value {
-	key := o.fields.KeyAt(position)
-	if isASCII(key) {
-		return o.codec.Substring(o.codec.clone(key))
-	}
-	return o.codec.VM.ToValue(o.codec.shownKey(key))
-}
+func (o *object) keyAt(position int) goja.Value { return o.codec.keyValue(o.fields.KeyAt(position)) }
 
 // order returns the positions of the keys as JavaScript lists them: array indexes first.
 // The result is good until the next call.

@@ -1,13 +1,12 @@
 package jsvalue
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
-
-	"github.com/restamp/restamp/internal/event"
 )
 
 // pattern runs a regular expression with the engine that goja uses, but
@@ -19,8 +18,8 @@ type pattern struct {
 	names               []string // of the groups, or nil if none has one
 	groups              int      // counting the whole match
 	runes               []rune
-	captures            []int // start and end of each group of each match; -1 for a group that took no part
-	result              []byte
+	captures            []int        // start and end of each group of each match; -1 for a group that took no part
+	arguments           []goja.Value // of a callback
 }
 
 // matchDetails are the named properties of what exec returns.
@@ -30,22 +29,22 @@ var matchDetailNames = [...]string{"index", "input", "groups"}
 
 var patternOptions = map[rune]regexp2.RegexOptions{'g': 0, 'i': regexp2.IgnoreCase, 'm': regexp2.Multiline, 's': regexp2.Singleline}
 
-// Pattern takes a RegExp that is made once and never escapes, and returns one that does
-// the same faster. It is only tested or executed if it is not global.
+// Pattern speeds up a RegExp that is made once and never changed, and returns it.
+// It is only tested or executed if it is not global.
 func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
-	original := call.Arguments[0].(*goja.Object)
-	source, flags := original.Get("source").String(), original.Get("flags").String()
+	expression := call.Arguments[0].(*goja.Object)
+	source, flags := expression.Get("source").String(), expression.Get("flags").String()
 	options := regexp2.ECMAScript
 	for _, flag := range flags {
 		option, ok := patternOptions[flag]
 		if !ok {
-			return original
+			return expression
 		}
 		options |= option
 	}
 	engine, err := regexp2.Compile(source, options, regexp2.OptionMaxBacktrackingStackSize(c.Limits.Items))
 	if err != nil || !isASCII(source) {
-		return original
+		return expression
 	}
 	p := &pattern{Codec: c, engine: engine, global: strings.Contains(flags, "g"), groups: len(engine.GetGroupNumbers())}
 	p.looksAround = strings.Contains(source, "(?=") || strings.Contains(source, "(?<=")
@@ -56,46 +55,63 @@ func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
 		p.names = nil
 	}
 
-	fast, err := c.VM.New(Lookup(c.VM, "RegExp"), original)
-	Must(err)
-	// What the shortcuts decline goes to the original, which goja still knows to be unaltered.
-	method := func(slow goja.Value, shortcut func(text subject, call goja.FunctionCall) goja.Value) goja.Value {
-		fallback := NativeOf(slow)
-		return c.VM.ToValue(func(call goja.FunctionCall) goja.Value {
-			var text subject
-			var ok bool
-			if text.ascii, ok = c.ASCII(call.Argument(0)); !ok {
-				text.wide, ok = call.Argument(0).(goja.String)
-			}
-			if ok && shortcut != nil {
-				if v := shortcut(text, call); v != nil {
-					return v
-				}
-			}
-			return fallback(goja.FunctionCall{This: original, Arguments: call.Arguments})
-		})
+	if c.patterns == nil {
+		c.patterns = map[*goja.Object]*pattern{}
 	}
-	Must(fast.Set("test", method(original.Get("test"), p.test)))
-	Must(fast.Set("exec", method(original.Get("exec"), p.match)))
-	Must(fast.SetSymbol(goja.SymMatch, method(original.GetSymbol(goja.SymMatch), p.match)))
-	Must(fast.SetSymbol(goja.SymReplace, method(original.GetSymbol(goja.SymReplace), p.replace)))
-	for _, symbol := range []*goja.Symbol{goja.SymSplit, goja.SymSearch, goja.SymMatchAll} {
-		Must(fast.SetSymbol(symbol, method(original.GetSymbol(symbol), nil)))
+	if c.patterns[expression] = p; !p.global {
+		for name, method := range map[string]func(subject, goja.FunctionCall) goja.Value{"test": p.test, "exec": p.match} {
+			function := c.Function(name, func(call goja.FunctionCall) goja.Value { return method(c.subjectOf(call.Argument(0)), call) })
+			Must(expression.DefineDataProperty(name, function, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		}
 	}
-	return fast
+	return expression
 }
 
-// subject is the text being searched: ASCII, or else wide.
+// NewRegExp is new RegExp(source, flags), which compiles each recent expression once.
+func (c *Codec) NewRegExp(call goja.FunctionCall) goja.Value {
+	const remembered, longest = 256, 4096
+	class, arguments := Lookup(c.VM, "RegExp"), call.Arguments
+	construct := func(arguments ...goja.Value) *goja.Object {
+		expression, err := c.VM.New(class, arguments...)
+		Must(err)
+		return expression
+	}
+	source, ok := call.Argument(0).(goja.String)
+	flags, flagsOK := c.ASCII(call.Argument(1))
+	if !ok || len(arguments) > 1 && !flagsOK || source.Length() > longest || strings.Contains(source.String(), replacement) {
+		return construct(arguments...)
+	}
+	key := [2]string{source.String(), flags}
+	if c.compiled[key] == nil {
+		if c.compiled == nil || len(c.compiled) == remembered {
+			c.compiled = map[[2]string]*goja.Object{}
+		}
+		c.compiled[key] = construct(arguments...)
+	}
+	return construct(c.compiled[key])
+}
+
+// subject is the text being searched.
 type subject struct {
-	ascii string
-	wide  goja.String
+	value   goja.String
+	ascii   string
+	isASCII bool
+}
+
+func (c *Codec) subjectOf(v goja.Value) (text subject) {
+	text.value = c.toString(v)
+	text.ascii, text.isASCII = c.ASCII(text.value)
+	return text
 }
 
 func (p *pattern) slice(text subject, start, end int) goja.Value {
-	if text.wide != nil {
-		return text.wide.Substring(start, end)
+	switch {
+	case start < 0:
+		return goja.Undefined()
+	case text.isASCII:
+		return p.Substring(text.ascii[start:end])
 	}
-	return p.Substring(text.ascii[start:end])
+	return text.value.Substring(start, end)
 }
 
 // load returns the code units of text.
@@ -104,9 +120,9 @@ func (p *pattern) load(text subject) []rune {
 	for i := range runes {
 		runes[i] = rune(text.ascii[i])
 	}
-	if text.wide != nil {
-		for i := range text.wide.Length() {
-			runes = append(runes, rune(text.wide.CharAt(i)))
+	if !text.isASCII {
+		for i := range text.value.Length() {
+			runes = append(runes, rune(text.value.CharAt(i)))
 		}
 	}
 	if len(runes) <= keptBytes {
@@ -121,20 +137,36 @@ func (p *pattern) check(err error) {
 	}
 }
 
-// find sets captures to the first match, or to all of them if the pattern is global.
-func (p *pattern) find(text subject) bool {
+// find returns the captures of the first match, or of all. They are good until the next call.
+func (p *pattern) find(text subject, all bool) []int {
+	if cap(p.captures) > keptBytes {
+		p.captures = nil
+	}
 	p.captures = p.captures[:0]
 	p.check(p.engine.FindRunesMatches(p.load(text), 0, func(m regexp2.MatchView) bool {
+		lastStart := 0
 		for group := range p.groups {
-			start, length, ok := m.GroupRange(group)
-			if !ok {
-				start, length = -1, 0
+			// The engine keeps a group from an earlier repetition, where JavaScript clears it. Such
+			// a group ends before the previous one starts, which otherwise only a look-around allows.
+			if start, length, ok := m.GroupRange(group); !ok || start+length < lastStart && !p.looksAround {
+				p.captures = append(p.captures, -1, -1)
+			} else {
+				p.captures, lastStart = append(p.captures, start, start+length), start
 			}
-			p.captures = append(p.captures, start, start+length)
 		}
-		return p.global
+		return all
 	}))
-	return len(p.captures) > 0
+	return p.captures
+}
+
+// each yields the captures of one match after another.
+func (p *pattern) each(captures []int) iter.Seq[[]int] { return slices.Chunk(captures, 2*p.groups) }
+
+func (p *pattern) appendGroups(dst []goja.Value, text subject, found []int) []goja.Value {
+	for ; len(found) > 0; found = found[2:] {
+		dst = append(dst, p.slice(text, found[0], found[1]))
+	}
+	return dst
 }
 
 func (p *pattern) test(text subject, _ goja.FunctionCall) goja.Value {
@@ -143,35 +175,60 @@ func (p *pattern) test(text subject, _ goja.FunctionCall) goja.Value {
 	return p.VM.ToValue(matched)
 }
 
-func (p *pattern) match(text subject, call goja.FunctionCall) goja.Value {
-	if !p.find(text) {
+func (p *pattern) match(text subject, _ goja.FunctionCall) goja.Value {
+	captures := p.find(text, p.global)
+	switch {
+	case len(captures) == 0:
 		return goja.Null()
+	case !p.global:
+		return p.matchArray(text, captures)
 	}
-	if p.global {
-		list := p.newArray(p.arrayPrototype)
-		for found := range slices.Chunk(p.captures, 2*p.groups) {
-			list.values = append(list.values, p.slice(text, found[0], found[1]))
-		}
-		return list.finish()
+	list := p.newArray(p.arrayPrototype)
+	for found := range p.each(captures) {
+		list.values = p.appendGroups(list.values, text, found[:2])
 	}
+	return list.finish()
+}
+
+// matchAll finds every match at once, so it leaves long text to goja, which compiles the expression again.
+func (p *pattern) matchAll(text subject, _ goja.FunctionCall) goja.Value {
+	if !p.global || text.value.Length() > longJSON {
+		return nil
+	}
+	list := p.newArray(p.arrayPrototype)
+	for found := range p.each(p.find(text, true)) {
+		list.values = append(list.values, p.matchArray(text, found))
+	}
+	return p.arrayValues(goja.FunctionCall{This: list.finish()})
+}
+
+// matchArray returns what exec does.
+func (p *pattern) matchArray(text subject, found []int) goja.Value {
 	list := p.newArray(p.matchPrototype())
-	lastStart := 0
-	for group := range p.groups {
-		// The engine keeps a group from an earlier repetition, where JavaScript clears it. Such
-		// a group ends before the previous one starts, which otherwise only a look-around allows.
-		if start, end := p.captures[2*group], p.captures[2*group+1]; start < 0 || end < lastStart && !p.looksAround {
-			list.values = append(list.values, goja.Undefined())
-		} else {
-			list.values, lastStart = append(list.values, p.slice(text, start, end)), start
-		}
-	}
-	list.match = matchDetails{p.Int(int64(p.captures[0])), call.Arguments[0], p.namedGroups(list.values)}
+	list.values = p.appendGroups(list.values, text, found)
+	list.match = matchDetails{p.Int(int64(found[0])), text.value, p.namedGroups(list.values)}
 	if list.finish(); !p.LightArrays {
-		for i, name := range matchDetailNames {
-			p.define(list.self, name, list.match[i])
+		for i, name := range matchDetailNames { // not enumerable, as a light array's are not
+			Must(list.self.DefineDataProperty(name, list.match[i], goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 		}
 	}
 	return list.self
+}
+
+func (p *pattern) split(text subject, call goja.FunctionCall) goja.Value {
+	length := text.value.Length()
+	if len(call.Arguments) > 1 || length == 0 {
+		return nil
+	}
+	list, taken := p.newArray(p.arrayPrototype), 0
+	for found := range p.each(p.find(text, true)) {
+		if found[1] > taken && found[0] < length { // an empty match at either end of a part does not split it
+			list.values = p.appendGroups(append(list.values, p.slice(text, taken, found[0])), text, found[2:])
+			taken = found[1]
+		}
+	}
+	list.values = append(list.values, p.slice(text, taken, length))
+	return list.finish()
 }
 
 func (p *pattern) namedGroups(captured []goja.Value) goja.Value {
@@ -204,49 +261,4 @@ func (c *Codec) matchPrototype() *goja.Object {
 		Must(c.matches.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 	return c.matches
-}
-
-// replace takes ASCII, and a template whose only references are $& and $1 to $9.
-func (p *pattern) replace(in subject, call goja.FunctionCall) goja.Value {
-	text := in.ascii
-	template, ok := p.ASCII(call.Argument(1))
-	if !ok || in.wide != nil || !p.expand(template, "", nil) {
-		return nil
-	}
-	if !p.find(in) {
-		return call.Arguments[0]
-	}
-	if cap(p.result) > keptBytes {
-		p.result = nil
-	}
-	p.result = p.result[:0]
-	copied := 0
-	for found := range slices.Chunk(p.captures, 2*p.groups) {
-		p.result = append(p.result, text[copied:found[0]]...)
-		p.expand(template, text, found)
-		p.CheckText(float64(len(p.result)))
-		copied = found[1]
-	}
-	p.result = append(p.result, text[copied:]...)
-	return p.Substring(p.clone(event.View(p.result)))
-}
-
-// expand appends a template for one match or, given none, reports whether it could.
-func (p *pattern) expand(template, text string, found []int) bool {
-	for {
-		literal, reference, more := strings.Cut(template, "$")
-		if found != nil {
-			p.result = append(p.result, literal...)
-		}
-		if !more {
-			return true
-		}
-		group := strings.Index("&123456789", reference[:min(len(reference), 1)])
-		if reference == "" || group < 0 || group >= p.groups || len(reference) > 1 && reference[1]-'0' <= 9 {
-			return false
-		}
-		if template = reference[1:]; found != nil && found[2*group] >= 0 {
-			p.result = append(p.result, text[found[2*group]:found[2*group+1]]...)
-		}
-	}
 }

@@ -67,6 +67,22 @@ func (c *Codec) shownKey(key string) string {
 	return string(shown)
 }
 
+// keyValue returns a key as a JavaScript string. Events mostly have the same keys, so recent ones are remembered.
+func (c *Codec) keyValue(key string) goja.Value {
+	const longest = 64
+	if key == "" || len(key) > longest {
+		return c.VM.ToValue(c.shownKey(key))
+	}
+	recent := &c.recentKeys[byte(len(key))*37+key[0]*9+key[len(key)/2]*3+key[len(key)-1]]
+	if text, ok := c.ASCII(*recent); !ok || text != key {
+		if !isASCII(key) {
+			return c.VM.ToValue(c.shownKey(key))
+		}
+		*recent = c.Substring(c.clone(key))
+	}
+	return *recent
+}
+
 // storedKey undoes shownKey.
 func (c *Codec) storedKey(shown string) string {
 	if c.strayKeys != nil {
