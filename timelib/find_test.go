@@ -99,6 +99,9 @@ var marked = []string{
 	"[«CET Mar  5 10:20:30»] info", "date=«2024-03-05 time=10:20:30» dev=fw", "[12:34:«0305/102030.123456»:ERROR",
 	"«240305 102030» 148 INFO", "backup_«20240305_102030».tar", "app.log.1.«2024-03-05_10:20:30»",
 	`{"date": "«2024-03-05", "time": "10:20:30»"}`, `{"time":"«10:20:30","date":"2024-03-05»"}`, "[«0305 10:20:30» @a.py:1]",
+	`{'date': '«2024-03-05', 'time': '10:20:30»'}`, `{\"date\":\"«2024-03-05\",\"time\":\"10:20:30»\"}`, `«2024-03-05\t10:20:30»\tGET`,
+	`date=«2024-03-05 time=10:20:30 dev="a" tz="-0500»" n=1`, `date=«2024-03-05 time=10:20:30» tz="" user_tz=CET`,
+	`«2024-03-05 10:20:30» saved timezone="Asia/Tokyo"`, `date=«2024-03-05 time=10:20:30Z» tz=CET`,
 	"«240305102030.123» 3128 ok", "«2024-03-05 10:20:30.123 +11» [81] LOG", "#2.0#«2024 03 05 10:20:30:123#+0100»#Info#",
 	"+«1709634030.123456» [0 lua]", `{"$date":{"$numberLong":"«1709634030123»"}}`, "lag «1709634030123» ms",
 	// What only looks like its start.
@@ -146,6 +149,24 @@ func TestFindInventsNothing(t *testing.T) {
 	for _, line := range timeless {
 		if m, err := timelib.Find(line, clock()); outcome(m.Time, err) != noMatch {
 			t.Errorf("Find(%q) = %s", line, outcome(m.Time, err))
+		}
+	}
+}
+
+func TestFindReadsTheWholeTimestamp(t *testing.T) {
+	for line, want := range map[string]string{
+		`date=2024-03-05 time=05:20:30 unit="gate" tz="-0500" n=1`:                "2024-03-05 10:20:30",
+		`date=2024-03-05 time=21:20:30 timezone="+11"`:                            "2024-03-05 10:20:30",
+		`date=2024-03-05 time=19:20:30 timezone=JST unit=gate`:                    "2024-03-05 10:20:30",
+		`{"date": "2024-03-05", "time": "11:20:30", "timezone": "Europe/Berlin"}`: "2024-03-05 10:20:30",
+		`date=2024-03-05 time=10:20:30 timezone="IST"`:                            ambiguousZone,
+		`date=2024-03-05 time=10:20:30 tz="Mars/Olympus"`:                         noMatch,
+	} {
+		m, err := timelib.Find(line, clock())
+		if got := outcome(m.Time, err); got != want {
+			t.Errorf("Find(%q) = %s, want %s", line, got, want)
+		} else if err == nil {
+			checkLayout(t, line, m, clock())
 		}
 	}
 }

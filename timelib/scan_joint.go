@@ -16,11 +16,9 @@ func (s *scanner) skipJoint(i int, key string) int {
 	case "t", "at":
 		return skipSpace(s.text, end)
 	case key:
-		if s.at(end) == '"' {
-			end++
-		}
-		if s.at(end) == '=' || s.at(end) == ':' {
-			return s.skipJointMarks(end + 1)
+		if valueAt, ok := s.afterKey(end); ok {
+			s.keyed = true
+			return s.skipJointMarks(valueAt)
 		}
 	}
 	if s.isWeekday(i, end) {
@@ -30,12 +28,34 @@ func (s *scanner) skipJoint(i int, key string) int {
 	return i
 }
 
+// afterKey passes the = or : that makes a key of the word that ends at i.
+func (s *scanner) afterKey(i int) (end int, ok bool) {
+	i = s.skipQuote(i)
+	return i + 1, s.at(i) == '=' || s.at(i) == ':'
+}
+
+// skipQuote passes a quotation mark, which is escaped if JSON holds JSON.
+func (s *scanner) skipQuote(i int) int {
+	switch c := s.at(i); {
+	case c == '"' || c == '\'':
+		return i + 1
+	case c == '\\' && s.at(i+1) == '"':
+		return i + 2
+	}
+	return i
+}
+
 func (s *scanner) skipJointMarks(i int) int {
 	const maxMarks = len(`","`)
 	for range maxMarks {
 		switch i = skipSpace(s.text, i); s.at(i) {
-		case ',', '-', '_', ':', '.', '/', '@', '|', ';', '+', '"', '[', ']', '(', ')', '<', '>':
+		case ',', '-', '_', ':', '.', '/', '@', '|', ';', '+', '"', '\'', '[', ']', '(', ')', '<', '>':
 			i++
+		case '\\':
+			if c := s.at(i + 1); c != '"' && c != 't' {
+				return i
+			}
+			i += 2
 		default:
 			return i
 		}

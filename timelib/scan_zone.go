@@ -40,6 +40,35 @@ func (s *scanner) zone() {
 	}
 }
 
+// zoneField extends a date and clock that are fields of their own over a third
+// field for the zone, as firewalls write: date=… time=… devname=… tz="-0500".
+// Beside any other timestamp such a field is as likely a user's setting.
+func (s *scanner) zoneField() {
+	const reach = 1024 // keeps a search linear
+	for i := s.end; i < min(s.end+reach, len(s.text)); i++ {
+		if s.text[i] != 't' || isAlnum(s.text[i-1]) || s.text[i-1] == '_' {
+			continue
+		}
+		keyEnd := skipLetters(s.text, i)
+		valueAt, ok := s.afterKey(keyEnd)
+		if key := s.text[i:keyEnd]; !ok || key != "tz" && key != "timezone" {
+			continue
+		}
+		if s.at(valueAt) == ' ' && s.at(valueAt-1) == ':' {
+			valueAt++
+		}
+		valueAt = s.skipQuote(valueAt)
+		if c := s.at(valueAt); !isUpper(c) && !isSign(c) {
+			return // Empty, null or "local".
+		}
+		s.end = valueAt
+		if s.zone(); !s.hasZone() {
+			s.abbreviation = s.text[i:keyEnd] // Nothing knows it, and so it is no match.
+		}
+		return
+	}
+}
+
 func (s *scanner) rareZone(i int) {
 	if end := s.readRareZone(s.text, i); end > i {
 		s.end = end

@@ -29,6 +29,7 @@ type candidate struct {
 	hasClock   bool
 	hasSeconds bool
 	iso        bool // a T joins the date and the clock
+	keyed      bool // the date and the clock are fields of their own
 
 	readOrder    DateOrder
 	orderGuessed bool
@@ -70,6 +71,9 @@ func (s *scanner) timestamp(i, end int) bool {
 		s.zone()
 		if s.yearless && s.kind == needsClock {
 			s.trailingYear()
+		}
+		if s.keyed && !s.whole && !s.hasZone() {
+			s.zoneField()
 		}
 		s.leadingWords()
 		return true
