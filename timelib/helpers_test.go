@@ -2,6 +2,7 @@ package timelib_test
 
 import (
 	"flag"
+	"regexp"
 	"testing"
 	"time"
 
@@ -62,11 +63,13 @@ func outcome(t time.Time, err error) string {
 	}[err]
 }
 
+var unpaddedMillis = regexp.MustCompile(`\d[:._-]\d\d?[:._-]\d\d?:\d\d?(\D|$)|\d{6}:\d\d?(\D|$)`)
+
 // checkLayout checks that the layout of a match reads it as the same instant.
 func checkLayout(tb testing.TB, text string, m timelib.Match, d *timelib.Defaults) {
 	tb.Helper()
 	layout := string(m.AppendLayout(nil, text))
-	if layout == "" && m.Unit != timelib.UnitAuto {
+	if layout == "" && (m.Unit != timelib.UnitAuto || unpaddedMillis.MatchString(text[m.Start:m.End])) {
 		return
 	}
 	if got, err := mustCompile(tb, layout).Parse(text[m.Start:m.End], d); err != nil || !got.Equal(m.Time) {

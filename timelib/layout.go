@@ -6,8 +6,8 @@ import (
 )
 
 // AppendLayout appends the strftime format that reads the match, given the
-// text in which it was found. It appends nothing for a number that no format
-// reads, such as 1.7e9.
+// text in which it was found. It appends nothing for what no format reads,
+// such as 1.7e9 or the 7 milliseconds of 10:20:30:7.
 func (m Match) AppendLayout(dst []byte, text string) []byte {
 	if m.Unit != UnitAuto {
 		return append(dst, epochLayout(text[m.Start:m.End], m.Unit)...)
@@ -22,6 +22,9 @@ func (m Match) AppendLayout(dst []byte, text string) []byte {
 	}
 	first := nextDigit(text, m.Start)
 	s.timestamp(first, skipDigits(text, first))
+	if s.unpadded {
+		return dst
+	}
 
 	for i := m.Start; i < m.End; {
 		verb, end := notes.at(i)

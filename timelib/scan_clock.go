@@ -226,6 +226,10 @@ func (s *scanner) fraction() {
 	if end == i || mark != '.' && !s.whole && !s.isFraction(mark, end-i, end) {
 		return
 	}
+	if s.unpadded = mark == ':' && end-i < 3; s.unpadded {
+		// A colon is no decimal point: what follows is a count, printed as an integer.
+		nanos /= powersOfTen[3-(end-i)]
+	}
 	s.nanos, s.end = nanos, end
 	s.note(fractionVerb(kept-i), i, kept)
 }
@@ -241,7 +245,7 @@ func (s *scanner) isFraction(mark byte, digits, end int) bool {
 	case next == 'Z' || next == '+':
 		return true
 	case mark == ':':
-		return usualLength
+		return usualLength || next == ']' || digits < 3 && (next == '|' || isSpace(next) || end == len(s.text))
 	case next == ',':
 		return digits == 3 && s.at(s.start-1) != ','
 	case end == len(s.text):

@@ -29,6 +29,7 @@ type candidate struct {
 	hasClock   bool
 	hasSeconds bool
 	iso        bool // a T joins the date and the clock
+	unpadded   bool // the 7 of 10:20:30:7 counts milliseconds
 	keyed      bool // the date and the clock are fields of their own
 
 	readOrder    DateOrder
