@@ -46,8 +46,10 @@ func isUniversal(name string) bool {
 func lookUpAbbreviation(name string) (minutes int, known bool) {
 	var buffer [maxAbbreviationBytes]byte
 	switch string(lowerInto(buffer[:], name)) {
-	case "ist", "sst", "gst", "amt":
+	case "ist", "sst", "gst", "amt", "amst", "bdt":
 		return rivalMeanings, true
+	case "almt", "irkt", "krat", "novt", "omst", "samt", "vlat", "yakt", "yekt":
+		return rivalMeanings, true // Each has changed its offset since 2010.
 	case "hst":
 		return -10 * 60, true
 	case "akst", "hdt":
@@ -80,27 +82,33 @@ func lookUpAbbreviation(name string) (minutes int, known bool) {
 		return 3 * 60, true
 	case "irst":
 		return 3*60 + 30, true
-	case "msd":
+	case "msd", "azt":
 		return 4 * 60, true
-	case "pkt":
+	case "irdt":
+		return 4*60 + 30, true
+	case "pkt", "uzt", "tjt", "mvt":
 		return 5 * 60, true
 	case "npt":
 		return 5*60 + 45, true
+	case "kgt":
+		return 6 * 60, true
 	case "wib", "ict":
 		return 7 * 60, true
-	case "hkt", "sgt", "awst", "wita", "myt", "pht":
+	case "hkt", "sgt", "awst", "wita", "myt", "pht", "bjt", "bnt", "ulat":
 		return 8 * 60, true
+	case "acwst":
+		return 8*60 + 45, true
 	case "jst", "kst", "wit":
 		return 9 * 60, true
 	case "acst":
 		return 9*60 + 30, true
-	case "aest", "chst":
+	case "aest", "chst", "pgt":
 		return 10 * 60, true
 	case "acdt":
 		return 10*60 + 30, true
 	case "aedt":
 		return 11 * 60, true
-	case "nzst":
+	case "nzst", "fjt":
 		return 12 * 60, true
 	case "nzdt":
 		return 13 * 60, true

@@ -36,6 +36,8 @@ var layouts = map[string][]string{
 		"5. 3. 2024 10:20:30", "2024. 3. 5. 오전 10:20:30", "2024年3月5日(火) 10:20:30", "2024年3月5日 星期二 10:20:30",
 		"2024年3月5日火曜日 10:20:30", "3/5/2024 10:20:30 a. m.", "Tue Mar  5 21:20:30 +11 2024",
 		"2024-03-05T05:20:30−05:00", `2024-03-05T11:20:30\u002B01:00`, "05-Mar-2024 11:20:30 o'clock CET",
+		"2024-03-05 11:20:30 [+01:00]", "2024-03-05 05:20:30 (-0500)", "2024-03-05 02:20:30 (Pacific Standard Time)",
+		"2024-03-05 15:20:30 UZT", "2024 Mar  5 18:20:30 BJT", "2024-03-05 19:05:30 ACWST",
 		"2024-03-05 11:20:30 Central European Standard Time", "Tue Mar 05 02:20:30 Pacific Standard Time 2024",
 	},
 	"2024-03-05 10:20:30.123": {
@@ -94,7 +96,9 @@ var marked = []string{
 	"7,«2024-03-05 10:20:30»,200,GET", "«2024-03-05 10:20:30»,42,ok", "«2024-03-05 10:20:30»,192.168.0.1",
 	"«2024-03-05» 10.20.30.40 joined", "«2024-03-05 10:20:30» Total Response Time 4", "«2024-03-05 10:20:30» Standard Time",
 	"«2024-03-05 10:20:30.123456»-300 rows", "«2024-03-05 10:20:30» Lower Mean Time to repair", "10:20:30 - due «2024-03-05»",
+	"«2024-03-05 10:20:30» (+12) rows", "«2024-03-05 10:20:30» [-4821]", "«2024-03-05 10:20:30» [Main Loop Time]",
 	// What belongs to the timestamp.
+	"«Mar  5 10:20:30.250 +11»: link up", "[«03/05,10:20:30 -10»] ready",
 	"«2024-03-05 10:20:30,250»:DEBUG", "«2024-03-05 10:20:30 CET»-65e6-LOG", "Shot «2024-03-05 at 10.20.30 PM».png",
 	"[«CET Mar  5 10:20:30»] info", "date=«2024-03-05 time=10:20:30» dev=fw", "[12:34:«0305/102030.123456»:ERROR",
 	"«240305 102030» 148 INFO", "backup_«20240305_102030».tar", "app.log.1.«2024-03-05_10:20:30»",
@@ -178,9 +182,10 @@ func TestFindReadsTheWholeTimestamp(t *testing.T) {
 
 func TestFindDoesNotSettleForALaterTimestamp(t *testing.T) {
 	for line, want := range map[string]string{
-		"2024-03-05 10:20:30 IST since 2020-01-01 00:00:00": ambiguousZone,
-		"25/03/2024 10:20:30 since 2020-01-01 00:00:00":     wrongOrder,
-		"due 25/03/2024, see 1709634030":                    wrongOrder,
+		"2024-03-05 10:20:30 IST since 2020-01-01 00:00:00":  ambiguousZone,
+		"2024-03-05 10:20:30 YEKT since 2020-01-01 00:00:00": ambiguousZone,
+		"25/03/2024 10:20:30 since 2020-01-01 00:00:00":      wrongOrder,
+		"due 25/03/2024, see 1709634030":                     wrongOrder,
 	} {
 		if m, err := timelib.Find(line, clock()); outcome(m.Time, err) != want {
 			t.Errorf("Find(%q) = %s, want %s", line, outcome(m.Time, err), want)

@@ -100,9 +100,9 @@ func (s *scanner) isOffset(i, end, seconds int) bool {
 		return false
 	case size == len("+01"):
 		// -03 is how PostgreSQL and date(1) name a zone, but -12 is likelier a
-		// number unless a process id or the year comes next.
+		// number unless it closes the field, or a process id or the year comes next.
 		_, digits := s.number(end + 1)
-		expected := !attached && next == ' ' && (s.at(end+1) == '[' || digits == 4 && s.yearless)
+		expected := !attached && (next == ' ' && (s.at(end+1) == '[' || digits == 4 && s.yearless) || next == ':' || next == ']')
 		return (s.at(i+1) == '0' || expected || attached && (s.iso || !negative)) && (next != '-' || !isDigit(s.at(end+1)))
 	}
 	return s.hasSeconds || s.iso || !negative || s.at(end-3) != ':' // 10:00-11:30
@@ -160,13 +160,20 @@ func (s *scanner) isAbbreviation(word string) bool {
 	return s.whole || isUpper(word[len(word)-1]) || isUniversal(word) || word == "z" && s.iso && s.at(s.end) == 'z'
 }
 
-// bracketedZone reads (CET), (UTC+01:00) and [Europe/Berlin].
+// bracketedZone reads (CET), (UTC+01:00), [+01:00], [Europe/Berlin] and
+// (Pacific Standard Time).
 func (s *scanner) bracketedZone(open int) {
-	if !isUpper(s.at(open + 1)) {
+	i := open + 1
+	if !isUpper(s.at(i)) && !isSign(s.at(i)) {
 		return
 	}
 	before := s.candidate
-	if s.namedZone(open+1) && s.at(s.end) == closer(s.text[open]) {
+	if offset, end := readOffset(s.text, i); end-i >= len("+0100") && s.isOffset(i, end, offset) {
+		s.takeOffset(offset, i, end)
+	} else if isUpper(s.at(i)) && !s.namedZone(i) && isLower(s.at(i+1)) {
+		s.rareZone(i)
+	}
+	if s.end > open && s.at(s.end) == closer(s.text[open]) {
 		s.end++
 		return
 	}
