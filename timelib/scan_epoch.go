@@ -75,6 +75,8 @@ func epochStanding(text string, i, end int) standing {
 			return ruledOut
 		}
 		return certain
+	case before == '@' && isAlnum(byteAt(text, i-2)): // Java's Object@1534030866
+		return ruledOut
 	case isAlnum(before) && !(&scanner{text: text}).isAfterEscape(i), strings.IndexByte("_-+./\\#$", before) >= 0:
 		return ruledOut
 	}

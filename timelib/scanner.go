@@ -82,14 +82,14 @@ func (s *scanner) timestamp(i, end int) bool {
 	s.end = dateEnd
 	if s.whole && s.kind >= needsContext {
 		s.zone()
-	} else if s.kind != standsAlone || !s.isAlone() {
+	} else if s.kind != standsAlone || !s.isAlone() || s.isVersion() {
 		return false
 	}
 	s.leadingWords()
 	return true
 }
 
-// isAlone tells a date with no clock from part of a version or an identifier.
+// isAlone tells a date with no clock from part of something longer.
 func (s *scanner) isAlone() bool {
 	next := s.at(s.end)
 	switch {
@@ -100,11 +100,21 @@ func (s *scanner) isAlone() bool {
 	case (next == s.separator && next != ' ' && next != '/' || next == '.') && isDigit(s.at(s.end+1)):
 		return false
 	}
-	if isLower(s.at(s.start)) && s.separator == ' ' && s.at(s.end-len(", 2024")) != ',' {
-		return false // "may 2 2024" is as likely prose.
+	// "may 2 2024" is as likely prose.
+	return !isLower(s.at(s.start)) || s.separator != ' ' || s.at(s.end-len(", 2024")) == ','
+}
+
+// isVersion reports whether a date with no clock more likely names a release.
+func (s *scanner) isVersion() bool {
+	switch {
+	case s.separator != '.':
+		end := skipLabelGap(s.text, s.start)
+		return strings.EqualFold(s.text[labelWordStart(s.text, end):end], "version")
+	case s.readOrder == OrderAuto && isDigit(s.at(s.start+len("2024."))):
+		// Far more packages are numbered 2024.03.05 than days are written so.
+		return !opensText(s.text, s.start) && labelBefore(s.text, s.start) != timeLabel
 	}
-	pinned := s.at(s.start-1) == '@' || s.at(s.start-1) == '=' && s.at(s.start-2) == '=' // lib==2024.03.05
-	return s.separator != '.' || !pinned && labelBefore(s.text, s.start) != otherLabel
+	return labelBefore(s.text, s.start) == otherLabel
 }
 
 // isCommonYear bounds the years that are believed on slight evidence.
