@@ -29,17 +29,18 @@ type Match struct {
 
 // Find returns the first timestamp in text, with its fraction and zone.
 //
-// A date with a time beats a date alone, which needs a four-digit year. A bare
-// number counts if it is a 10-, 13-, 16- or 19-digit epoch between 2001 and a
-// year from now that is not labelled as something else; it beats a later
-// written date only if it opens the text or follows a key such as "ts".
+// A date with a time beats a date alone, which needs a four-digit year and
+// no time of day in a field elsewhere. A bare number counts if it is a 10-,
+// 13-, 16- or 19-digit epoch between 2001 and a year from now that is not
+// labelled as something else; it beats a later written date only if it opens
+// the text or follows a key such as "ts".
 //
 // If the timestamp gives [ErrDateOrder] or [ErrAmbiguousZone], Find does not
 // settle for a later one. It takes time linear in the length of text.
 func Find(text string, d *Defaults) (Match, error) {
 	s := scanner{text: text, order: d.order()}
 	var fallback Match
-	fallbackErr, fallbackIsDate := ErrNoMatch, false
+	fallbackErr, fallbackIsDate, strayClock := ErrNoMatch, false, false
 	for i := nextDigit(text, 0); i < len(text); i = nextDigit(text, i) {
 		end := skipDigits(text, i+1)
 		if isEpochLength(end-i) || end-i == 1 && isScientificEpoch(text, end) {
@@ -58,8 +59,13 @@ func Find(text string, d *Defaults) (Match, error) {
 				fallback, fallbackErr, fallbackIsDate = m, err, true
 			}
 			end = s.end
+		} else if s.at(end) == ':' && !strayClock {
+			strayClock = s.isLabelledClock(i, end)
 		}
 		i = end
+	}
+	if fallbackIsDate && strayClock {
+		return Match{}, ErrNoMatch // Midnight would be wrong.
 	}
 	return fallback, fallbackErr
 }

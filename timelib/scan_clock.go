@@ -1,5 +1,7 @@
 package timelib
 
+import "strings"
+
 // clockAfterDate extends a date over what joins it to a clock, and the clock.
 func (s *scanner) clockAfterDate() bool {
 	dateEnd := s.end
@@ -74,6 +76,16 @@ func (s *scanner) colonClock(i int) bool {
 	}
 	s.meridiem(i, minuteAt-1)
 	return true
+}
+
+// isLabelledClock reports whether text[i:hourEnd], which has a colon after it,
+// opens a clock such as log_time=10:20:30.
+func (s *scanner) isLabelledClock(i, hourEnd int) bool {
+	if hourEnd-i > 2 || s.at(hourEnd+3) != ':' {
+		return false
+	}
+	keyEnd := skipLabelGap(s.text, i)
+	return toLower(s.at(keyEnd-1)) == 'e' && strings.EqualFold(s.text[labelWordStart(s.text, keyEnd):keyEnd], "time")
 }
 
 // isInAddress reports whether a clock that starts at i, and has a colon after

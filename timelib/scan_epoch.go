@@ -15,16 +15,24 @@ func isEpochLength(digits int) bool {
 	return digits == 10 || digits == 13 || digits == 16 || digits == 19
 }
 
-const secondsExponent = "e+09"
+// skipSecondsExponent passes the exponent of ten digits, as Go or Java prints it.
+func skipSecondsExponent(text string, i int) int {
+	for _, exponent := range [...]string{"e+09", "E9"} {
+		if strings.HasPrefix(text[i:], exponent) {
+			return i + len(exponent)
+		}
+	}
+	return i
+}
 
 // isScientificEpoch reports whether the text from a point on completes ten
-// digits of seconds as Go's zap logger prints them: 1.709634030123e+09.
+// digits of seconds: 1.709634030123e+09.
 func isScientificEpoch(text string, point int) bool {
 	if byteAt(text, point) != '.' {
 		return false
 	}
 	end := skipDigits(text, point+1)
-	return end-point > nanoDigits && strings.HasPrefix(text[end:], secondsExponent)
+	return end-point > nanoDigits && skipSecondsExponent(text, end) > end
 }
 
 // findEpoch judges the number whose integer digits are text[i:end].
@@ -39,7 +47,7 @@ func findEpoch(text string, i, end int, d *Defaults) (Match, standing) {
 		end += 1 + len(n.tail)
 	}
 	if n.point == 1 {
-		n.point, end = 10, end+len(secondsExponent)
+		n.point, end = 10, skipSecondsExponent(text, end)
 	}
 	if runsOn(text, end) {
 		return Match{}, ruledOut
