@@ -59,7 +59,7 @@ func Find(text string, d *Defaults) (Match, error) {
 				fallback, fallbackErr, fallbackIsDate = m, err, true
 			}
 			end = s.end
-		} else if s.at(end) == ':' && !strayClock {
+		} else if byteAt(text, end) == ':' && !isDigit(byteAt(text, i-2)) && !strayClock {
 			strayClock = s.isLabelledClock(i, end)
 		}
 		i = end

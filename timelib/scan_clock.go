@@ -42,7 +42,7 @@ func (s *scanner) clockAfterDate() bool {
 // forgetClock undoes a clock that turned out not to be one, and reports false.
 func (s *scanner) forgetClock() bool {
 	s.hour, s.minute, s.second, s.nanos = 0, 0, 0, 0
-	s.hasClock, s.hasSeconds = false, false
+	s.hasClock, s.hasSeconds, s.unpadded = false, false, false
 	return false
 }
 
@@ -85,7 +85,7 @@ func (s *scanner) isLabelledClock(i, hourEnd int) bool {
 		return false
 	}
 	keyEnd := skipLabelGap(s.text, i)
-	return toLower(s.at(keyEnd-1)) == 'e' && strings.EqualFold(s.text[labelWordStart(s.text, keyEnd):keyEnd], "time")
+	return strings.EqualFold(s.text[labelWordStart(s.text, keyEnd):keyEnd], "time")
 }
 
 // isInAddress reports whether a clock that starts at i, and has a colon after

@@ -110,7 +110,7 @@ func (s *scanner) isVersion() bool {
 	case s.separator != '.':
 		end := skipLabelGap(s.text, s.start)
 		return strings.EqualFold(s.text[labelWordStart(s.text, end):end], "version")
-	case s.readOrder == OrderAuto && isDigit(s.at(s.start+len("2024."))):
+	case skipDigits(s.text, s.start) == s.start+len("2024"):
 		// Far more packages are numbered 2024.03.05 than days are written so.
 		return !opensText(s.text, s.start) && labelBefore(s.text, s.start) != timeLabel
 	}
