@@ -25,7 +25,7 @@ type Entry struct {
 	Doc      string // Markdown; the first sentence is the summary
 	Examples []Example
 
-	call func(*Env, goja.FunctionCall) goja.Value
+	call func(*Env, jsvalue.Args) goja.Value
 	// define, for a value, puts it on its owner.
 	define func(env *Env, owner *goja.Object, name string)
 }
@@ -91,7 +91,7 @@ func (env *Env) Install() {
 	for _, entry := range append(Entries(), hostEntries(env.Host)...) {
 		owner, name := ownerOf(entry.Name)
 		if call := entry.call; call != nil {
-			constant(owner, name, env.Function(name, func(c goja.FunctionCall) goja.Value { return call(env, c) }))
+			constant(owner, name, env.Function(name, func(c goja.FunctionCall) goja.Value { return call(env, c.Arguments) }))
 		} else {
 			entry.define(env, owner, name)
 		}
@@ -130,26 +130,35 @@ func (env *Env) text(b []byte) goja.Value {
 // cache remembers what was made for a name, and forgets everything when it is full:
 // names may come from events, and memory must not grow with them.
 type cache[T any] struct {
-	byName   map[string]T
-	lastName string
-	last     T
+	byName map[string]T
+	// first holds the first few, which for most scripts are all, to spare hashing their names.
+	first []cached[T]
+}
+
+type cached[T any] struct {
+	name  string
+	value T
 }
 
 func (c *cache[T]) get(name string, create func(string) T) T {
-	const entries, longestName = 1024, 256
-	if c.byName != nil && name == c.lastName {
-		return c.last
+	const entries, firstEntries, longestName = 1024, 4, 256
+	for i := range c.first {
+		if c.first[i].name == name {
+			return c.first[i].value
+		}
 	}
 	v, ok := c.byName[name]
-	if !ok {
-		if v = create(name); len(name) > longestName {
-			return v
-		}
-		if c.byName == nil || len(c.byName) >= entries {
-			c.byName = map[string]T{}
-		}
+	if ok {
+		return v
+	}
+	switch v = create(name); {
+	case len(name) > longestName:
+	case len(c.first) < firstEntries:
+		c.first = append(c.first, cached[T]{strings.Clone(name), v})
+	case c.byName == nil || len(c.byName) >= entries:
+		c.byName = map[string]T{strings.Clone(name): v}
+	default:
 		c.byName[strings.Clone(name)] = v
 	}
-	c.lastName, c.last = name, v
 	return v
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/jsvalue"
 )
 
 var consoleEntries = []Entry{
@@ -20,9 +22,9 @@ func consoleEntry(name string, level slog.Level, doc string) Entry {
 		Name: "console." + name,
 		Type: "(...values: unknown[]): void",
 		Doc:  doc,
-		call: func(env *Env, call goja.FunctionCall) goja.Value {
-			words := make([]string, len(call.Arguments))
-			for i, v := range call.Arguments {
+		call: func(env *Env, args jsvalue.Args) goja.Value {
+			words := make([]string, len(args))
+			for i, v := range args {
 				words[i] = env.show(v)
 			}
 			env.Log(level, strings.Join(words, " "))

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/jsvalue"
 )
 
 const recodeType = "(value: unknown): string | undefined"
@@ -61,9 +63,9 @@ var encodingEntries = []Entry{
 	},
 }
 
-func recode(convert func(string) (string, error)) func(*Env, goja.FunctionCall) goja.Value {
-	return func(env *Env, call goja.FunctionCall) goja.Value {
-		if text, ok := env.scalarText(call.Argument(0)); ok {
+func recode(convert func(string) (string, error)) func(*Env, jsvalue.Args) goja.Value {
+	return func(env *Env, args jsvalue.Args) goja.Value {
+		if text, ok := env.scalarText(args.At(0)); ok {
 			if result, err := convert(text); err == nil && utf8.ValidString(result) {
 				env.CheckText(float64(len(result)))
 				return env.String(result)

@@ -17,7 +17,7 @@ var eventEntries = []Entry{
 		Examples: []Example{
 			{`__e.level === 'DEBUG' ? drop() : 'kept'`, `"kept"`},
 		},
-		call: func(env *Env, _ goja.FunctionCall) goja.Value {
+		call: func(env *Env, _ jsvalue.Args) goja.Value {
 			env.Dropped = true
 			return goja.Undefined()
 		},
@@ -29,8 +29,8 @@ var eventEntries = []Entry{
 		Examples: []Example{
 			{`['a', 'b'].forEach((item) => emit({item}))`, `undefined`},
 		},
-		call: func(env *Env, call goja.FunctionCall) goja.Value {
-			text, err := env.Event(call.Argument(0))
+		call: func(env *Env, args jsvalue.Args) goja.Value {
+			text, err := env.Event(args.At(0))
 			if err != nil {
 				env.Throw("TypeError", "emit: %v", err)
 			}

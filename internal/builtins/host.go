@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
+
 	"github.com/dop251/goja/parser"
+	"github.com/restamp/restamp/internal/jsvalue"
 )
 
 // HostFunc is a Go function that a host adds under C.
@@ -48,12 +50,12 @@ func hostEntries(host map[string]HostFunc) []Entry {
 	var entries []Entry
 	for _, name := range slices.Sorted(maps.Keys(host)) {
 		function := host[name]
-		entries = append(entries, Entry{Name: name, call: func(env *Env, call goja.FunctionCall) goja.Value {
-			args := make([]any, len(call.Arguments))
-			for i, v := range call.Arguments {
-				args[i] = env.toGo(v)
+		entries = append(entries, Entry{Name: name, call: func(env *Env, args jsvalue.Args) goja.Value {
+			values := make([]any, len(args))
+			for i, v := range args {
+				values[i] = env.toGo(v)
 			}
-			result, err := function.call(env.Context, args)
+			result, err := function.call(env.Context, values)
 			if err != nil {
 				panic(env.VM.NewGoError(fmt.Errorf("%s: %w", name, err)))
 			}

@@ -9,6 +9,8 @@ import (
 	"hash"
 
 	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/jsvalue"
 )
 
 var maskEntries = []Entry{
@@ -25,15 +27,15 @@ func hashEntry(name, title string, newHash func() hash.Hash, example string) Ent
 		Doc: "Gives the " + title + " hash of a string or number, in hex. `length` keeps that many digits from the start, " +
 			"or from the end if it is negative.",
 		Examples: []Example{{"C.Mask." + name + "('abc', 8)", example}},
-		call: func(env *Env, call goja.FunctionCall) goja.Value {
-			text, ok := env.scalarText(call.Argument(0))
+		call: func(env *Env, args jsvalue.Args) goja.Value {
+			text, ok := env.scalarText(args.At(0))
 			if !ok {
 				return goja.Undefined()
 			}
 			h := newHash()
 			h.Write([]byte(text))
 			digits := hex.AppendEncode(env.scratch, h.Sum(nil))
-			if length, all := call.Argument(1).ToInteger(), int64(len(digits)); length > 0 {
+			if length, all := args.At(1).ToInteger(), int64(len(digits)); length > 0 {
 				digits = digits[:min(length, all)]
 			} else if length < 0 {
 				digits = append(digits[:0], digits[max(all+length, 0):]...)

@@ -4,6 +4,8 @@ import (
 	"net/netip"
 
 	"github.com/dop251/goja"
+
+	"github.com/restamp/restamp/internal/jsvalue"
 )
 
 const addressTestType = "(ip: unknown): boolean"
@@ -18,9 +20,9 @@ var netEntries = []Entry{
 			{`C.Net.cidrMatch('10.0.0.0/8', '::ffff:10.1.2.3')`, `true`},
 			{`C.Net.cidrMatch('2001:db8::/32', 'localhost')`, `false`},
 		},
-		call: func(env *Env, call goja.FunctionCall) goja.Value {
-			prefix, _ := netip.ParsePrefix(call.Argument(0).String()) // an invalid one contains nothing
-			ip := address(call.Argument(1)).WithZone("")
+		call: func(env *Env, args jsvalue.Args) goja.Value {
+			prefix, _ := netip.ParsePrefix(args.At(0).String()) // an invalid one contains nothing
+			ip := address(args.At(1)).WithZone("")
 			return env.VM.ToValue(prefix.Contains(ip) || prefix.Contains(ip.Unmap()))
 		},
 	},
@@ -61,8 +63,8 @@ func address(v goja.Value) (ip netip.Addr) {
 	return ip
 }
 
-func addressTest(test func(netip.Addr) bool) func(*Env, goja.FunctionCall) goja.Value {
-	return func(env *Env, call goja.FunctionCall) goja.Value {
-		return env.VM.ToValue(test(address(call.Argument(0))))
+func addressTest(test func(netip.Addr) bool) func(*Env, jsvalue.Args) goja.Value {
+	return func(env *Env, args jsvalue.Args) goja.Value {
+		return env.VM.ToValue(test(address(args.At(0))))
 	}
 }

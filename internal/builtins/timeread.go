@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/restamp/restamp/internal/jsvalue"
 	"github.com/restamp/restamp/internal/notice"
 	"github.com/restamp/restamp/timelib"
 )
@@ -46,18 +47,18 @@ var readEntries = []Entry{
 	},
 }
 
-func strptime(env *Env, call goja.FunctionCall) goja.Value {
-	value := call.Argument(0)
-	format, zone := env.formatArgument(call.Argument(1)), env.zoneArgument(call.Argument(2))
+func strptime(env *Env, args jsvalue.Args) goja.Value {
+	value := args.At(0)
+	format, zone := env.formatArgument(args.At(1)), env.zoneArgument(args.At(2))
 	text, ok := env.scalarText(value)
 	if !ok || format == nil || zone == nil {
 		return goja.Null()
 	}
-	if goja.IsBigInt(value) && (call.Argument(1).String() == "%s" || call.Argument(1).String() == "%Q") {
-		return parse(env, goja.FunctionCall{Arguments: call.Arguments[:1]}) // too long to be either unit
+	if goja.IsBigInt(value) && (args.At(1).String() == "%s" || args.At(1).String() == "%Q") {
+		return parse(env, args[:1]) // too long to be either unit
 	}
 	read := (*timelib.Format).ParsePrefix
-	if call.Argument(3).ToBoolean() {
+	if args.At(3).ToBoolean() {
 		read = (*timelib.Format).Parse
 	}
 	t, err := read(format, text, env.defaultsIn(zone))
@@ -65,7 +66,7 @@ func strptime(env *Env, call goja.FunctionCall) goja.Value {
 		env.Notices.Unread(err)
 		return goja.Null()
 	}
-	if env.mayOverlookZone(goja.IsUndefined(call.Argument(2))) {
+	if env.mayOverlookZone(goja.IsUndefined(args.At(2))) {
 		if local, _ := read(format, text, env.defaultsIn(env.Zone)); !local.Equal(t) {
 			env.Notices.Say(notice.ReadAsUTC)
 		}
@@ -73,8 +74,8 @@ func strptime(env *Env, call goja.FunctionCall) goja.Value {
 	return env.Date(t)
 }
 
-func parse(env *Env, call goja.FunctionCall) goja.Value {
-	value, zone := call.Argument(0), env.zoneArgument(call.Argument(1))
+func parse(env *Env, args jsvalue.Args) goja.Value {
+	value, zone := args.At(0), env.zoneArgument(args.At(1))
 	if zone == nil {
 		return goja.Null()
 	}
@@ -89,18 +90,18 @@ func parse(env *Env, call goja.FunctionCall) goja.Value {
 	if err == nil && m.Unit != timelib.UnitAuto && goja.IsNumber(value) {
 		m.Time, _, err = timelib.FromEpoch(value.ToFloat(), m.Unit) // a float is rounded, where text is exact
 	}
-	if !env.accept(&m, err, goja.IsUndefined(call.Argument(1))) {
+	if !env.accept(&m, err, goja.IsUndefined(args.At(1))) {
 		return goja.Null()
 	}
 	return env.Date(m.Time)
 }
 
-func timestampFinder(env *Env, call goja.FunctionCall) goja.Value {
-	zone, zoneOmitted := env.zoneArgument(call.Argument(0)), goja.IsUndefined(call.Argument(0))
+func timestampFinder(env *Env, args jsvalue.Args) goja.Value {
+	zone, zoneOmitted := env.zoneArgument(args.At(0)), goja.IsUndefined(args.At(0))
 	var name string // differs for each zone and for none, and is not a zone's name unless it stands for that zone
 	switch {
 	case zone == nil:
-	case goja.IsString(call.Argument(0)):
+	case goja.IsString(args.At(0)):
 		name = zone.String()
 	case zoneOmitted:
 		name = "omitted"
@@ -110,7 +111,7 @@ func timestampFinder(env *Env, call goja.FunctionCall) goja.Value {
 	return env.finders.get(name, func(string) goja.Value {
 		finder := env.VM.NewObject()
 		constant(finder, "find", env.Function("find", func(call goja.FunctionCall) goja.Value {
-			if text, ok := env.scalarText(call.Argument(0)); ok && zone != nil {
+			if text, ok := env.scalarText(jsvalue.Args(call.Arguments).At(0)); ok && zone != nil {
 				if m, err := timelib.Find(text, env.defaultsIn(zone)); env.accept(&m, err, zoneOmitted) {
 					return env.millis(m.Time)
 				}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/restamp/restamp/internal/jsvalue"
 	"github.com/restamp/restamp/internal/notice"
 	"github.com/restamp/restamp/timelib"
 )
@@ -80,11 +81,11 @@ var writeEntries = []Entry{
 	},
 }
 
-func strftime(env *Env, call goja.FunctionCall) goja.Value {
+func strftime(env *Env, args jsvalue.Args) goja.Value {
 	const year10000 = 253402300800 // in epoch seconds
-	format, zone := env.formatArgument(call.Argument(1)), env.zoneArgument(call.Argument(2))
-	t, _, ok := env.instant(call.Argument(0), timelib.Seconds)
-	if v := call.Argument(0); !ok && goja.IsNumber(v) && math.Abs(v.ToFloat()) < 1<<62 { // past the range of a Date
+	format, zone := env.formatArgument(args.At(1)), env.zoneArgument(args.At(2))
+	t, _, ok := env.instant(args.At(0), timelib.Seconds)
+	if v := args.At(0); !ok && goja.IsNumber(v) && math.Abs(v.ToFloat()) < 1<<62 { // past the range of a Date
 		t, ok = time.Unix(v.ToInteger(), 0), true
 	}
 	if !ok || format == nil || zone == nil {
@@ -96,10 +97,10 @@ func strftime(env *Env, call goja.FunctionCall) goja.Value {
 	return env.text(format.Append(env.scratch, t.In(zone)))
 }
 
-func adjustTZ(env *Env, call goja.FunctionCall) goja.Value {
-	epoch, to, from := call.Argument(0), env.namedZone(call.Argument(1)), time.UTC
-	if !goja.IsUndefined(call.Argument(2)) {
-		from = env.namedZone(call.Argument(2))
+func adjustTZ(env *Env, args jsvalue.Args) goja.Value {
+	epoch, to, from := args.At(0), env.namedZone(args.At(1)), time.UTC
+	if !goja.IsUndefined(args.At(2)) {
+		from = env.namedZone(args.At(2))
 	}
 	var t time.Time
 	var ok bool
@@ -116,14 +117,14 @@ func adjustTZ(env *Env, call goja.FunctionCall) goja.Value {
 	return env.millis(timelib.AdjustZone(t, to, from))
 }
 
-func clamp(env *Env, call goja.FunctionCall) goja.Value {
+func clamp(env *Env, args jsvalue.Args) goja.Value {
 	const date, earliest, latest, fallback = 0, 1, 2, 3
-	hasFallback := !goja.IsUndefined(call.Argument(fallback))
+	hasFallback := !goja.IsUndefined(args.At(fallback))
 	var times [4]time.Time
 	var units [4]timelib.Unit
 	for i := range times {
 		var ok bool
-		if times[i], units[i], ok = env.instant(call.Argument(i), timelib.UnitAuto); !ok && (i != fallback || hasFallback) {
+		if times[i], units[i], ok = env.instant(args.At(i), timelib.UnitAuto); !ok && (i != fallback || hasFallback) {
 			return goja.Undefined()
 		}
 	}
@@ -132,16 +133,16 @@ func clamp(env *Env, call goja.FunctionCall) goja.Value {
 	case times[earliest].After(times[latest]):
 		return goja.Undefined()
 	case clamped.Equal(times[date]):
-		return call.Argument(date)
+		return args.At(date)
 	case hasFallback:
 		chosen = fallback
 	case clamped.Equal(times[earliest]):
 		chosen = earliest
 	}
-	if goja.IsString(call.Argument(date)) && goja.IsString(call.Argument(chosen)) {
-		return call.Argument(chosen)
+	if goja.IsString(args.At(date)) && goja.IsString(args.At(chosen)) {
+		return args.At(chosen)
 	}
-	return env.timeLike(call.Argument(date), units[date], times[chosen])
+	return env.timeLike(args.At(date), units[date], times[chosen])
 }
 
 // timeLike returns t as the same kind of value as model, which if it is a number counts unit.
@@ -159,10 +160,10 @@ func (env *Env) timeLike(model goja.Value, unit timelib.Unit, t time.Time) goja.
 	return env.Date(t)
 }
 
-func partition(appendPath func([]byte, time.Time, timelib.Level) []byte) func(*Env, goja.FunctionCall) goja.Value {
-	return func(env *Env, call goja.FunctionCall) goja.Value {
-		t, _, ok := env.instant(call.Argument(0), timelib.UnitAuto)
-		switch level := call.Argument(1); {
+func partition(appendPath func([]byte, time.Time, timelib.Level) []byte) func(*Env, jsvalue.Args) goja.Value {
+	return func(env *Env, args jsvalue.Args) goja.Value {
+		t, _, ok := env.instant(args.At(0), timelib.UnitAuto)
+		switch level := args.At(1); {
 		case ok && (goja.IsUndefined(level) || level.String() == "d"):
 			return env.text(appendPath(env.scratch, t, timelib.Day))
 		case ok && level.String() == "h":

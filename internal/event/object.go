@@ -199,7 +199,8 @@ func (o *Object) Set(key string, v Value) {
 // Add is Set for a key that o is known not to have. It returns the new position.
 func (o *Object) Add(key string, v Value) int {
 	position := o.Positions()
-	o.add(key, field{}, v)
+	o.fields, o.tags = append(o.fields, field{}), append(o.tags, tagOf(key))
+	o.newEdit(&o.fields[position], key, v)
 	if len(o.index) > 0 {
 		o.indexLast()
 	}
@@ -219,16 +220,14 @@ func (o *Object) decodeLastKey(quoted string) {
 		return
 	}
 	last := len(o.fields) - 1
-	f := o.fields[last]
-	o.fields, o.tags, f.keyEnd = o.fields[:last], o.tags[:last], 0
-	o.add(key, f, Value{})
+	o.fields[last].keyEnd, o.tags[last] = 0, tagOf(key)
+	o.newEdit(&o.fields[last], key, Value{})
 }
 
-// add appends a field whose key the text does not spell.
-func (o *Object) add(key string, f field, v Value) {
-	o.edits = append(o.edits, edit{key, v})
-	f.edit = int32(len(o.edits))
-	o.fields, o.tags = append(o.fields, f), append(o.tags, tagOf(key))
+func (o *Object) newEdit(f *field, key string, v Value) {
+	o.edits = append(o.edits, edit{})
+	e := &o.edits[len(o.edits)-1] // filled in place, as the scanner fills a field
+	e.key, e.value, f.edit = key, v, int32(len(o.edits))
 }
 
 // SetAt replaces the value at a position that Find or Add returned.
@@ -238,8 +237,7 @@ func (o *Object) SetAt(i int, v Value) {
 	if o.edited = true; f.edit > 0 {
 		o.edits[f.edit-1].value = v
 	} else if f.edit != removed {
-		o.edits = append(o.edits, edit{value: v})
-		f.edit = int32(len(o.edits))
+		o.newEdit(f, "", v)
 	}
 }
 

@@ -218,7 +218,8 @@ func load8(text string, i int) uint64 {
 // control character or not ASCII. Bits above that one mean nothing.
 func special(w uint64) uint64 {
 	// Flipping bit 1 puts the quote just above the controls, so one subtraction finds both.
-	return ((w ^ eachByte*0x02) - eachByte*0x21 | ((w ^ eachByte*'\\') - eachByte) | w) & highBits
+	// A byte that is not ASCII keeps its high bit through at least one of the two.
+	return ((w ^ eachByte*0x02) - eachByte*0x21 | ((w ^ eachByte*'\\') - eachByte)) & highBits
 }
 
 // skipPlain returns the offset of the first special byte from i on. It may stop short

@@ -160,7 +160,7 @@ func cutStart(text string, columns int) string {
 
 func formatName(l Layout) string {
 	if l.Format == "" {
-		return "(a number)"
+		return "(no format)"
 	}
 	return display(l.Format)
 }

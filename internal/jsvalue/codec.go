@@ -25,6 +25,17 @@ type Limits struct {
 // goja.Callable, keeps the runtime's value stack from being thrown away.
 type Native = func(goja.FunctionCall) goja.Value
 
+// Args are the arguments of a call. Go copies a whole goja.FunctionCall wherever one is passed, which is slow.
+type Args []goja.Value
+
+// At returns undefined past the last.
+func (a Args) At(i int) goja.Value {
+	if i < len(a) {
+		return a[i]
+	}
+	return goja.Undefined()
+}
+
 // Features say what a script is known not to depend on.
 type Features struct {
 	// Retains is set if values may outlive their event. Otherwise they are recycled.

@@ -11,7 +11,7 @@ import (
 // without those, and leave to its own whatever they are not sure of.
 
 // shortcut is a built-in's fast path. It returns nil to decline.
-type shortcut func(*Codec, goja.FunctionCall) goja.Value
+type shortcut func(c *Codec, this goja.Value, args Args) goja.Value
 
 // InstallShortcuts speeds up the built-ins for which mentioned is true.
 func (c *Codec) InstallShortcuts(mentioned func(name string) bool) {
@@ -29,10 +29,10 @@ func (c *Codec) InstallShortcuts(mentioned func(name string) bool) {
 			}
 			c.Replace(owner, name, func(original Native) Native {
 				return func(call goja.FunctionCall) goja.Value {
-					if v := fast(c, call); v != nil {
+					if v := fast(c, call.This, call.Arguments); v != nil {
 						return v
 					}
-					return original(call)
+					return original(goja.FunctionCall{This: call.This, Arguments: call.Arguments})
 				}
 			})
 		}
@@ -52,8 +52,8 @@ func objectShortcuts() map[string]shortcut {
 }
 
 func listFields(item func(o *object, position int) goja.Value) shortcut {
-	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		o := c.lazyObject(call.Argument(0))
+	return func(c *Codec, _ goja.Value, args Args) goja.Value {
+		o := c.lazyObject(args.At(0))
 		if o == nil {
 			return nil
 		}
@@ -65,8 +65,8 @@ func listFields(item func(o *object, position int) goja.Value) shortcut {
 	}
 }
 
-func (c *Codec) fromEntries(call goja.FunctionCall) goja.Value {
-	entries := c.lightArray(call.Argument(0))
+func (c *Codec) fromEntries(_ goja.Value, args Args) goja.Value {
+	entries := c.lightArray(args.At(0))
 	if entries == nil {
 		return nil
 	}
@@ -86,12 +86,12 @@ func (c *Codec) fromEntries(call goja.FunctionCall) goja.Value {
 }
 
 // assign leaves out a target from JSON.parse, whose text must not come to count as the event's own.
-func (c *Codec) assign(call goja.FunctionCall) goja.Value {
-	o := c.lazyObject(call.Argument(0))
+func (c *Codec) assign(_ goja.Value, args Args) goja.Value {
+	o := c.lazyObject(args.At(0))
 	if o == nil || !o.verbatim && o.fields.Positions() > 0 {
 		return nil
 	}
-	for _, source := range call.Arguments[1:] {
+	for _, source := range args[1:] {
 		o.copyFrom(source, nil)
 	}
 	return o.self

@@ -49,17 +49,17 @@ func (c *Codec) hasHoles(v goja.Value) bool {
 
 // collectItems makes a method that lists what add makes of each item and of the callback's result for it.
 func collectItems(add func(list *array, item, result goja.Value), keepHoles bool) shortcut {
-	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		source, ok := c.elementsOf(call.This)
-		callback, this := NativeOf(call.Argument(0)), call.Argument(1)
-		if !ok || callback == nil || c.hasHoles(call.This) {
+	return func(c *Codec, this goja.Value, args Args) goja.Value {
+		source, ok := c.elementsOf(this)
+		callback, receiver := NativeOf(args.At(0)), args.At(1)
+		if !ok || callback == nil || c.hasHoles(this) {
 			return nil
 		}
 		list := c.newArray(c.arrayPrototype)
 		for i := range source.length() {
 			if item := source.at(i); item != nil {
-				list.arguments = [3]goja.Value{item, c.Int(int64(i)), source.self}
-				add(list, item, callback(goja.FunctionCall{This: this, Arguments: list.arguments[:]}))
+				list.arguments[0], list.arguments[1], list.arguments[2] = item, c.Int(int64(i)), source.self
+				add(list, item, callback(goja.FunctionCall{This: receiver, Arguments: list.arguments[:]}))
 			} else if keepHoles {
 				list.values = append(list.values, nil)
 			}
@@ -84,21 +84,21 @@ func (a *array) appendFlat(v goja.Value) {
 	}
 }
 
-func (c *Codec) concatItems(call goja.FunctionCall) goja.Value {
-	if _, ok := c.elementsOf(call.This); !ok || c.hasHoles(call.This) || slices.ContainsFunc(call.Arguments, c.hasHoles) {
+func (c *Codec) concatItems(this goja.Value, args Args) goja.Value {
+	if _, ok := c.elementsOf(this); !ok || c.hasHoles(this) || slices.ContainsFunc(args, c.hasHoles) {
 		return nil
 	}
 	list := c.newArray(c.arrayPrototype)
-	list.appendFlat(call.This)
-	for _, v := range call.Arguments {
+	list.appendFlat(this)
+	for _, v := range args {
 		list.appendFlat(v)
 	}
 	return list.self
 }
 
-func (c *Codec) sliceItems(call goja.FunctionCall) goja.Value {
-	if a := c.lightArray(call.This); a != nil {
-		if start, end, ok := c.sliceBounds(call, a.Len()); ok {
+func (c *Codec) sliceItems(this goja.Value, args Args) goja.Value {
+	if a := c.lightArray(this); a != nil {
+		if start, end, ok := c.sliceBounds(args, a.Len()); ok {
 			return c.Array(a.all()[start:end]...)
 		}
 	}
@@ -106,9 +106,9 @@ func (c *Codec) sliceItems(call goja.FunctionCall) goja.Value {
 }
 
 // joinItems takes strings and numbers, whose conversion runs none of the script.
-func (c *Codec) joinItems(call goja.FunctionCall) goja.Value {
-	a := c.lightArray(call.This)
-	separator, ok := call.Argument(0).(goja.String)
+func (c *Codec) joinItems(this goja.Value, args Args) goja.Value {
+	a := c.lightArray(this)
+	separator, ok := args.At(0).(goja.String)
 	if a == nil || !ok || slices.ContainsFunc(a.all(), func(v goja.Value) bool { return !goja.IsString(v) && !goja.IsNumber(v) }) {
 		return nil
 	}
@@ -123,8 +123,8 @@ func (c *Codec) joinItems(call goja.FunctionCall) goja.Value {
 }
 
 // sortItems takes strings in their own order, and anything but undefined with a comparison.
-func (c *Codec) sortItems(call goja.FunctionCall) goja.Value {
-	a, compare := c.lightArray(call.This), NativeOf(call.Argument(0))
+func (c *Codec) sortItems(this goja.Value, args Args) goja.Value {
+	a, compare := c.lightArray(this), NativeOf(args.At(0))
 	switch {
 	case a == nil:
 		return nil
@@ -137,7 +137,7 @@ func (c *Codec) sortItems(call goja.FunctionCall) goja.Value {
 			return cmp.Compare(max(order, 0), max(-order, 0)) // NaN counts as equal
 		})
 		a.values = slices.Replace(a.values, 0, min(len(sorted.values), len(a.values)), sorted.values...)
-	case goja.IsUndefined(call.Argument(0)) && !slices.ContainsFunc(a.all(), func(v goja.Value) bool { return !goja.IsString(v) }):
+	case goja.IsUndefined(args.At(0)) && !slices.ContainsFunc(a.all(), func(v goja.Value) bool { return !goja.IsString(v) }):
 		slices.SortFunc(a.values, func(x, y goja.Value) int { return x.(goja.String).CompareTo(y.(goja.String)) })
 	default:
 		return nil
@@ -145,12 +145,12 @@ func (c *Codec) sortItems(call goja.FunctionCall) goja.Value {
 	return a.self
 }
 
-func (c *Codec) pushItems(call goja.FunctionCall) goja.Value {
-	a := c.lightArray(call.This)
+func (c *Codec) pushItems(this goja.Value, args Args) goja.Value {
+	a := c.lightArray(this)
 	if a == nil {
 		return nil
 	}
-	c.CheckItems(float64(a.Len() + len(call.Arguments)))
-	a.values = append(a.all(), call.Arguments...)
+	c.CheckItems(float64(a.Len() + len(args)))
+	a.values = append(a.all(), args...)
 	return c.Int(int64(len(a.values)))
 }

@@ -29,15 +29,15 @@ func textShortcuts() map[string]shortcut {
 }
 
 // withPattern chooses by whether the first argument came from Pattern. otherwise may be nil.
-func withPattern(matching func(*pattern, subject, goja.FunctionCall) goja.Value, otherwise shortcut) shortcut {
-	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		expression, ok := call.Argument(0).(*goja.Object)
+func withPattern(matching func(*pattern, subject, Args) goja.Value, otherwise shortcut) shortcut {
+	return func(c *Codec, this goja.Value, args Args) goja.Value {
+		expression, ok := args.At(0).(*goja.Object)
 		switch {
 		case !ok && otherwise != nil:
-			return otherwise(c, call)
-		case ok && goja.IsString(call.This):
+			return otherwise(c, this, args)
+		case ok && goja.IsString(this):
 			if p := c.patterns[expression]; p != nil {
-				return matching(p, c.subjectOf(call.This), call)
+				return matching(p, c.subjectOf(this), args)
 			}
 		}
 		return nil
@@ -45,8 +45,8 @@ func withPattern(matching func(*pattern, subject, goja.FunctionCall) goja.Value,
 }
 
 func convertText(convert func(string) string) shortcut {
-	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		if text, ok := c.ASCII(call.This); ok {
+	return func(c *Codec, this goja.Value, _ Args) goja.Value {
+		if text, ok := c.ASCII(this); ok {
 			return c.Substring(convert(text))
 		}
 		return nil
@@ -54,15 +54,15 @@ func convertText(convert func(string) string) shortcut {
 }
 
 // textAndPart reports false unless the receiver and the first of count arguments are ASCII.
-func (c *Codec) textAndPart(call goja.FunctionCall, count int) (text, part string, ok bool) {
-	text, ok = c.ASCII(call.This)
-	part, partOK := c.ASCII(call.Argument(0))
-	return text, part, ok && partOK && len(call.Arguments) == count
+func (c *Codec) textAndPart(this goja.Value, args Args, count int) (text, part string, ok bool) {
+	text, ok = c.ASCII(this)
+	part, partOK := c.ASCII(args.At(0))
+	return text, part, ok && partOK && len(args) == count
 }
 
 func testText(test func(text, part string) bool) shortcut {
-	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		if text, part, ok := c.textAndPart(call, 1); ok {
+	return func(c *Codec, this goja.Value, args Args) goja.Value {
+		if text, part, ok := c.textAndPart(this, args, 1); ok {
 			return c.VM.ToValue(test(text, part))
 		}
 		return nil
@@ -70,8 +70,8 @@ func testText(test func(text, part string) bool) shortcut {
 }
 
 func searchText(index func(text, part string) int) shortcut {
-	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		if text, part, ok := c.textAndPart(call, 1); ok {
+	return func(c *Codec, this goja.Value, args Args) goja.Value {
+		if text, part, ok := c.textAndPart(this, args, 1); ok {
 			return c.Int(int64(index(text, part)))
 		}
 		return nil
@@ -79,29 +79,29 @@ func searchText(index func(text, part string) int) shortcut {
 }
 
 // integerArgument reports false unless the argument is an integer or absent.
-func (c *Codec) integerArgument(call goja.FunctionCall, i int, absent int64) (int64, bool) {
-	if i >= len(call.Arguments) {
+func (c *Codec) integerArgument(args Args, i int, absent int64) (int64, bool) {
+	if i >= len(args) {
 		return absent, true
 	}
-	return c.integers.unbox(call.Arguments[i])
+	return c.integers.unbox(args[i])
 }
 
 // sliceBounds reads the arguments of slice, for a string or an array of this length.
-func (c *Codec) sliceBounds(call goja.FunctionCall, length int) (start, end int, ok bool) {
+func (c *Codec) sliceBounds(args Args, length int) (start, end int, ok bool) {
 	within := func(i int64) int {
 		if i < 0 {
 			i += int64(length)
 		}
 		return int(min(max(i, 0), int64(length)))
 	}
-	from, fromOK := c.integerArgument(call, 0, 0)
-	to, toOK := c.integerArgument(call, 1, int64(length))
+	from, fromOK := c.integerArgument(args, 0, 0)
+	to, toOK := c.integerArgument(args, 1, int64(length))
 	return within(from), max(within(from), within(to)), fromOK && toOK
 }
 
-func (c *Codec) sliceText(call goja.FunctionCall) goja.Value {
-	if text, ok := c.ASCII(call.This); ok {
-		if start, end, ok := c.sliceBounds(call, len(text)); ok {
+func (c *Codec) sliceText(this goja.Value, args Args) goja.Value {
+	if text, ok := c.ASCII(this); ok {
+		if start, end, ok := c.sliceBounds(args, len(text)); ok {
 			return c.Substring(text[start:end])
 		}
 	}
@@ -109,25 +109,25 @@ func (c *Codec) sliceText(call goja.FunctionCall) goja.Value {
 }
 
 // substring is slice where the bounds are in order and not negative.
-func (c *Codec) substring(call goja.FunctionCall) goja.Value {
-	start, _ := c.integerArgument(call, 0, 0)
-	if end, _ := c.integerArgument(call, 1, math.MaxInt64); start < 0 || end < start {
+func (c *Codec) substring(this goja.Value, args Args) goja.Value {
+	start, _ := c.integerArgument(args, 0, 0)
+	if end, _ := c.integerArgument(args, 1, math.MaxInt64); start < 0 || end < start {
 		return nil
 	}
-	return c.sliceText(call)
+	return c.sliceText(this, args)
 }
 
-func (c *Codec) charCodeAt(call goja.FunctionCall) goja.Value {
-	text, _ := c.ASCII(call.This)
-	if i, ok := c.integerArgument(call, 0, 0); ok && uint64(i) < uint64(len(text)) {
+func (c *Codec) charCodeAt(this goja.Value, args Args) goja.Value {
+	text, _ := c.ASCII(this)
+	if i, ok := c.integerArgument(args, 0, 0); ok && uint64(i) < uint64(len(text)) {
 		return c.Int(int64(text[i]))
 	}
 	return nil
 }
 
-func (c *Codec) split(call goja.FunctionCall) goja.Value {
-	text, separator, ok := c.textAndPart(call, len(call.Arguments))
-	limit, limitOK := c.integerArgument(call, 1, math.MaxUint32)
+func (c *Codec) split(this goja.Value, args Args) goja.Value {
+	text, separator, ok := c.textAndPart(this, args, len(args))
+	limit, limitOK := c.integerArgument(args, 1, math.MaxUint32)
 	if !ok || !limitOK || limit != int64(uint32(limit)) {
 		return nil
 	}
@@ -143,9 +143,9 @@ func (c *Codec) split(call goja.FunctionCall) goja.Value {
 
 // replaceText takes a replacement with no references in it. A count of -1 replaces all.
 func replaceText(count int) shortcut {
-	return func(c *Codec, call goja.FunctionCall) goja.Value {
-		text, old, ok := c.textAndPart(call, 2)
-		replacement, replacementOK := c.ASCII(call.Argument(1))
+	return func(c *Codec, this goja.Value, args Args) goja.Value {
+		text, old, ok := c.textAndPart(this, args, 2)
+		replacement, replacementOK := c.ASCII(args.At(1))
 		if !ok || !replacementOK || strings.Contains(replacement, "$") || (len(text)+1)*(len(replacement)+1) > c.Limits.Text {
 			return nil
 		}

@@ -59,8 +59,8 @@ func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
 		c.patterns = map[*goja.Object]*pattern{}
 	}
 	if c.patterns[expression] = p; !p.global {
-		for name, method := range map[string]func(subject, goja.FunctionCall) goja.Value{"test": p.test, "exec": p.match} {
-			function := c.Function(name, func(call goja.FunctionCall) goja.Value { return method(c.subjectOf(call.Argument(0)), call) })
+		for name, method := range map[string]func(subject, Args) goja.Value{"test": p.test, "exec": p.match} {
+			function := c.Function(name, func(call goja.FunctionCall) goja.Value { return method(c.subjectOf(Args(call.Arguments).At(0)), nil) })
 			Must(expression.DefineDataProperty(name, function, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 		}
 	}
@@ -169,13 +169,13 @@ func (p *pattern) appendGroups(dst []goja.Value, text subject, found []int) []go
 	return dst
 }
 
-func (p *pattern) test(text subject, _ goja.FunctionCall) goja.Value {
+func (p *pattern) test(text subject, _ Args) goja.Value {
 	matched, err := p.engine.MatchRunes(p.load(text))
 	p.check(err)
 	return p.VM.ToValue(matched)
 }
 
-func (p *pattern) match(text subject, _ goja.FunctionCall) goja.Value {
+func (p *pattern) match(text subject, _ Args) goja.Value {
 	captures := p.find(text, p.global)
 	switch {
 	case len(captures) == 0:
@@ -191,7 +191,7 @@ func (p *pattern) match(text subject, _ goja.FunctionCall) goja.Value {
 }
 
 // matchAll finds every match at once, so it leaves long text to goja, which compiles the expression again.
-func (p *pattern) matchAll(text subject, _ goja.FunctionCall) goja.Value {
+func (p *pattern) matchAll(text subject, _ Args) goja.Value {
 	if !p.global || text.value.Length() > longJSON {
 		return nil
 	}
@@ -215,9 +215,9 @@ func (p *pattern) matchArray(text subject, found []int) goja.Value {
 	return list.self
 }
 
-func (p *pattern) split(text subject, call goja.FunctionCall) goja.Value {
+func (p *pattern) split(text subject, args Args) goja.Value {
 	length := text.value.Length()
-	if len(call.Arguments) > 1 || length == 0 {
+	if len(args) > 1 || length == 0 {
 		return nil
 	}
 	list, taken := p.newArray(p.arrayPrototype), 0

@@ -6,17 +6,17 @@ import (
 	"github.com/dop251/goja"
 )
 
-func (p *pattern) replaceAll(text subject, call goja.FunctionCall) goja.Value {
+func (p *pattern) replaceAll(text subject, args Args) goja.Value {
 	if !p.global {
 		return nil
 	}
-	return p.replace(text, call)
+	return p.replace(text, args)
 }
 
 // replace takes a function, or an ASCII template whose only references are $& and $1 to $9.
-func (p *pattern) replace(text subject, call goja.FunctionCall) goja.Value {
-	callback := NativeOf(call.Argument(1))
-	template, ok := p.ASCII(call.Argument(1))
+func (p *pattern) replace(text subject, args Args) goja.Value {
+	callback := NativeOf(args.At(1))
+	template, ok := p.ASCII(args.At(1))
 	if callback == nil && (!ok || !p.expand(nil, template, text, nil)) {
 		return nil
 	}

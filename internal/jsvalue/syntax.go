@@ -13,18 +13,18 @@ func (c *Codec) TextMethod(name string) Native {
 	var last goja.Value
 	var ofLast Native
 	return func(call goja.FunctionCall) goja.Value {
-		call.This, call.Arguments = call.Arguments[0], call.Arguments[1:]
-		if _, ok := c.ASCII(call.This); ok || goja.IsString(call.This) {
-			return ofText(call)
+		this, args := call.Arguments[0], call.Arguments[1:]
+		if _, ok := c.ASCII(this); ok || goja.IsString(this) {
+			return ofText(goja.FunctionCall{This: this, Arguments: args})
 		}
-		method, ok := c.member(call.This, name, " or null").(*goja.Object)
+		method, ok := c.member(this, name, " or null").(*goja.Object)
 		if ok && method != last {
 			last, ofLast = method, NativeOf(method)
 		}
 		if !ok || ofLast == nil {
 			c.Throw("TypeError", "Object has no member '%s'", name)
 		}
-		return ofLast(call)
+		return ofLast(goja.FunctionCall{This: this, Arguments: args})
 	}
 }
 
@@ -72,7 +72,7 @@ func (RestartError) Error() string { return "the script needs ordinary arrays" }
 func (c *Codec) Writable(call goja.FunctionCall) goja.Value {
 	owner := call.Arguments[0]
 	if a := c.lightArray(owner); a != nil {
-		if index, ok := c.integers.unbox(call.Argument(1)); !ok || index < 0 || index > int64(a.Len()) {
+		if index, ok := c.integers.unbox(Args(call.Arguments).At(1)); !ok || index < 0 || index > int64(a.Len()) {
 			c.LightArrays, c.bulky = false, true
 			panic(RestartError{})
 		}
