@@ -36,6 +36,7 @@ var (
 		{"json", []string{"payload"}}, {"template", []string{"level", "service", "host", "status"}},
 		{"arrays", []string{"tags", "samples"}}, {"date", []string{"time"}}, {"eventzone", []string{"epoch_seconds", "zone"}},
 		{"steps", []string{"time", "level", "status", "service"}}, {"typed", []string{"status", "bytes"}},
+		{"flatten", []string{"user"}}, {"rules", []string{"message"}},
 	}
 )
 

@@ -299,3 +299,15 @@ func FuzzEditsAgreeWithPlainObjects(f *testing.F) {
 		compareWithPlainGoja(t, e.script(), strings.ReplaceAll(e.object(4), `\ud83d`, `\ud83d\ude00`))
 	})
 }
+
+func TestNumbersAgreeWithPlainGoja(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	numbers := []string{"-0", "-0.0", "0.000001", "0.0000009", "1.0", "999999999999999", "0.30000000000000004"}
+	for range 2000 {
+		fraction := fmt.Sprintf(".%0*d", random.IntN(9), random.Int64N(1<<random.IntN(36)))
+		numbers = append(numbers, fmt.Sprint(random.Int64N(1<<random.IntN(30))-9, fraction))
+	}
+	list := "[" + strings.Join(numbers, ",") + "]"
+	compareWithPlainGoja(t, `__e = {read: __e.n.map(String), written: JSON.stringify(__e.n.map((n) => n))}`, `{"n":`+list+`}`)
+	compareWithPlainGoja(t, `__e = {v: JSON.stringify(__e.n)}`, `{"n":[{"k":`+strings.Join(numbers, `},{"k":`)+`}]}`)
+}

@@ -23,17 +23,17 @@ type valueWords struct{ methods, data unsafe.Pointer }
 func wordsOf(v *goja.Value) *valueWords { return (*valueWords)(unsafe.Pointer(v)) }
 
 // boxer makes Values of one of goja's types, whose underlying type is T.
-type boxer[T string | int64] struct {
+type boxer[T string | int64 | []uint16] struct {
 	vm      *goja.Runtime
 	methods unsafe.Pointer // nil if this version of goja holds T in some other way
 	slab    []T
 	size    int
 }
 
-func newBoxer[T string | int64](vm *goja.Runtime, sample T, size int) boxer[T] {
+func newBoxer[T string | int64 | []uint16](vm *goja.Runtime, sample goja.Value, size int) boxer[T] {
 	b := boxer[T]{vm: vm, size: size}
-	if v := vm.ToValue(sample); reflect.TypeOf(v).Kind() == reflect.TypeFor[T]().Kind() {
-		b.methods = wordsOf(&v).methods
+	if held := reflect.TypeOf(sample); held.Kind() == reflect.TypeFor[T]().Kind() && held.ConvertibleTo(reflect.TypeFor[T]()) {
+		b.methods = wordsOf(&sample).methods
 	}
 	return b
 }
@@ -62,16 +62,22 @@ func (b *boxer[T]) unbox(v goja.Value) (content T, ok bool) {
 type boxes struct {
 	ascii    boxer[string]
 	integers boxer[int64]
+	wide     boxer[[]uint16] // only unboxes; the first unit is a byte-order mark
 	text     []byte
 	textSize int
 }
 
 // newBoxes makes no slabs if values are retained, since one value would keep a whole slab alive.
 func newBoxes(vm *goja.Runtime, retains bool) boxes {
-	if retains {
-		return boxes{ascii: newBoxer(vm, "a", 1), integers: newBoxer[int64](vm, 1, 1)}
+	b := boxes{
+		ascii:    newBoxer[string](vm, vm.ToValue("a"), 1),
+		integers: newBoxer[int64](vm, vm.ToValue(1), 1),
+		wide:     newBoxer[[]uint16](vm, goja.StringFromUTF16([]uint16{'é'}), 0),
 	}
-	return boxes{ascii: newBoxer(vm, "a", 32), integers: newBoxer[int64](vm, 1, 128), textSize: 4096}
+	if !retains {
+		b.ascii.size, b.integers.size, b.textSize = 32, 128, 4096
+	}
+	return b
 }
 
 // Int returns a JavaScript number. n is within ±2^53.

@@ -43,11 +43,14 @@ func (c *Codec) decode(into *origin, json event.Value, verbatim bool) {
 }
 
 func (c *Codec) decodeNumber(text string) goja.Value {
-	if n, ok := smallInteger(text); ok {
+	switch n, scale := shortDecimal(text); {
+	case scale == 1:
 		return c.Int(n)
+	case scale > 1: // both are exact as floats, so the quotient is correctly rounded
+		return c.VM.ToValue(float64(n) / float64(scale))
 	}
 	if text == "-0" || strings.ContainsAny(text, ".eE") {
-		c.oddSpelling = c.oddSpelling || !isCanonicalNumber(text)
+		c.oddSpelling = true
 		f, _ := strconv.ParseFloat(text, 64) // out of range is infinite, as in JSON.parse
 		return c.VM.ToValue(f)
 	}
@@ -61,32 +64,31 @@ func (c *Codec) decodeNumber(text string) goja.Value {
 	return c.VM.ToValue(n)
 }
 
-func smallInteger(text string) (int64, bool) {
+// shortDecimal reads a number as n/scale, if JSON.stringify is sure to spell it the same. Otherwise scale is 0.
+func shortDecimal(text string) (n, scale int64) {
 	digits := strings.TrimPrefix(text, "-")
 	if len(digits) > exactDigits {
-		return 0, false
+		return 0, 0
 	}
-	var n int64
+	scale, growth := 1, int64(1)
 	for i := range len(digits) {
-		digit := digits[i] - '0'
-		if digit > 9 {
-			return 0, false
+		switch digit := digits[i] - '0'; {
+		case digit <= 9:
+			n, scale = n*10+int64(digit), scale*growth
+		case digits[i] == '.':
+			growth = 10
+		default:
+			return 0, 0
 		}
-		n = n*10 + int64(digit)
 	}
-	if len(digits) < len(text) {
-		return -n, n != 0
+	negative := len(digits) < len(text)
+	if scale > 1 && (n%10 == 0 || n < scale/1e6) || negative && n == 0 { // 1.50, 0.0000001 and -0
+		return 0, 0
 	}
-	return n, true
-}
-
-// isCanonicalNumber reports whether JSON.stringify is sure to spell the number as text does.
-func isCanonicalNumber(text string) bool {
-	if _, ok := smallInteger(text); ok {
-		return true
+	if negative {
+		n = -n
 	}
-	return len(text) <= exactDigits && text[len(text)-1] != '0' &&
-		!strings.ContainsAny(text, "eE") && !strings.Contains(text, "0.000000")
+	return n, scale
 }
 
 // decodePlain is decode with ordinary objects throughout.

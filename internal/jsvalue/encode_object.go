@@ -110,7 +110,8 @@ func isCanonicalScalar(json event.Value) bool {
 		body, escaped := json.Body()
 		return !escaped || !hasOddEscape(body)
 	case event.Number:
-		return isCanonicalNumber(json.Text())
+		_, scale := shortDecimal(json.Text())
+		return scale != 0
 	case event.Null, event.Bool:
 		return true
 	}

@@ -1,6 +1,9 @@
 package jsvalue
 
 import (
+	"slices"
+	"unicode/utf16"
+
 	"github.com/dop251/goja"
 )
 
@@ -48,19 +51,25 @@ func (c *Codec) member(v goja.Value, name, orNull string) goja.Value {
 	return o.Get(name)
 }
 
-// List returns an array as it is, and anything else that can be iterated as an array.
+// List returns something that gives by index what iterating over its argument would.
 func (c *Codec) List(call goja.FunctionCall) goja.Value {
 	source := call.Arguments[0]
 	if o, ok := source.(*goja.Object); ok && o.ClassName() == "Array" {
 		return o
 	}
+	if text, ok := source.(goja.String); ok && !slices.ContainsFunc(c.unitsOf(text), isSurrogate) {
+		return text
+	}
 	list := c.newArray(c.arrayPrototype)
 	c.VM.ForOf(source, func(item goja.Value) bool {
+		c.reserve(bytesPerItem)
 		list.values = append(list.values, item)
 		return true
 	})
 	return list.finish()
 }
+
+func isSurrogate(unit uint16) bool { return utf16.IsSurrogate(rune(unit)) }
 
 // RestartError is a panic that scripts cannot catch. The event must be run again from the start.
 type RestartError struct{}

@@ -151,40 +151,51 @@ func (c *Codec) Text(v goja.Value) string {
 	}
 	text := v.String()
 	if s, ok := v.(goja.String); ok && c.strayBytes && strings.Contains(text, replacement) {
-		return event.View(c.appendRunes(nil, s, utf8.AppendRune))
+		return event.View(c.appendRunes(nil, c.unitsOf(s), false))
 	}
 	return text
 }
 
 func (c *Codec) appendString(dst []byte, s goja.String) []byte {
-	text := s.String()
-	if !strings.Contains(text, replacement) {
-		return event.AppendQuoted(dst, text)
+	if _, wide := c.wide.unbox(s); !wide {
+		if text := s.String(); !strings.Contains(text, replacement) {
+			return event.AppendQuoted(dst, text)
+		}
 	}
-	return append(c.appendRunes(append(dst, '"'), s, appendEscapedRune), '"')
+	return append(c.appendRunes(append(dst, '"'), c.unitsOf(s), true), '"')
 }
 
-func appendEscapedRune(dst []byte, r rune) []byte {
-	if utf16.IsSurrogate(r) {
-		return fmt.Appendf(dst, `\u%04x`, r)
+// unitsOf returns the UTF-16 of s, which must not be changed.
+func (c *Codec) unitsOf(s goja.String) []uint16 {
+	if units, ok := c.wide.unbox(s); ok && len(units) == s.Length()+1 {
+		return units[1:]
 	}
-	return event.AppendEscaped(dst, string(r))
+	units := make([]uint16, s.Length())
+	for i := range units {
+		units[i] = s.CharAt(i)
+	}
+	return units
 }
 
-// appendRunes restores the stray bytes of s, and hands its characters and other lone surrogates to appendRune.
-func (c *Codec) appendRunes(dst []byte, s goja.String, appendRune func([]byte, rune) []byte) []byte {
-	for i, n := 0, s.Length(); i < n; i++ {
-		r := rune(s.CharAt(i))
-		if utf16.IsSurrogate(r) && i+1 < n {
-			if pair := utf16.DecodeRune(r, rune(s.CharAt(i+1))); pair != utf8.RuneError {
+// appendRunes appends UTF-16 as UTF-8, with its stray bytes restored and, if escaped, as the body of a JSON string.
+func (c *Codec) appendRunes(dst []byte, units []uint16, escaped bool) []byte {
+	for i := 0; i < len(units); i++ {
+		r := rune(units[i])
+		if utf16.IsSurrogate(r) && i+1 < len(units) {
+			if pair := utf16.DecodeRune(r, rune(units[i+1])); pair != utf8.RuneError {
 				r = pair
 				i++
 			}
 		}
-		if c.strayBytes && strayBase+0x80 <= r && r <= strayBase+0xFF {
+		switch {
+		case escaped && (r < ' ' || r == '"' || r == '\\'):
+			dst = event.AppendEscaped(dst, string(r))
+		case c.strayBytes && strayBase+0x80 <= r && r <= strayBase+0xFF:
 			dst = append(dst, byte(r))
-		} else {
-			dst = appendRune(dst, r)
+		case escaped && utf16.IsSurrogate(r):
+			dst = fmt.Appendf(dst, `\u%04x`, r)
+		default:
+			dst = utf8.AppendRune(dst, r)
 		}
 	}
 	return dst
