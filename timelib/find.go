@@ -43,14 +43,15 @@ func Find(text string, d *Defaults) (Match, error) {
 	fallbackErr, fallbackIsDate, strayClock := ErrNoMatch, false, false
 	for i := nextDigit(text, 0); i < len(text); i = nextDigit(text, i) {
 		end := skipDigits(text, i+1)
-		if isEpochLength(end-i) || end-i == 1 && isScientificEpoch(text, end) {
+		switch {
+		case isEpochLength(end-i) || end-i == 1 && isScientificEpoch(text, end):
 			switch m, standing := findEpoch(text, i, end, d); {
 			case standing == certain:
 				return m, nil
 			case standing == possible && errors.Is(fallbackErr, ErrNoMatch):
 				fallback, fallbackErr = m, nil
 			}
-		} else if s.timestamp(i, end) {
+		case s.timestamp(i, end):
 			switch m, err := s.match(d); {
 			case err != nil && errors.Is(err, ErrNoMatch): // An impossible date.
 			case s.hasClock:
@@ -59,7 +60,7 @@ func Find(text string, d *Defaults) (Match, error) {
 				fallback, fallbackErr, fallbackIsDate = m, err, true
 			}
 			end = s.end
-		} else if byteAt(text, end) == ':' && !isDigit(byteAt(text, i-2)) && !strayClock {
+		case byteAt(text, end) == ':' && !isDigit(byteAt(text, i-2)) && !strayClock:
 			strayClock = s.isLabelledClock(i, end)
 		}
 		i = end

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"iter"
 	"math"
-	"slices"
 	"strings"
 	"time"
 )
@@ -115,20 +114,18 @@ func (o *Object) Clone() *Object {
 	if o.edited || o.unindexed || o.text == "" {
 		return &Object{text: View(o.Append(nil)), unindexed: true, strayBytes: o.strayBytes}
 	}
-	// Any edits are decoded keys, in memory of their own.
-	return &Object{
-		text: strings.Clone(o.text), fields: slices.Clone(o.fields), edits: slices.Clone(o.edits),
-		index: slices.Clone(o.index), tags: slices.Clone(o.tags), strayBytes: o.strayBytes,
-	}
+	clone := new(Object)
+	clone.CopyFrom(o) // any edits are decoded keys, in memory of their own
+	clone.text = strings.Clone(o.text)
+	return clone
 }
 
 // CopyFrom makes o the same as source. They share their text, but not their edits.
 func (o *Object) CopyFrom(source *Object) {
 	o.Reset()
-	fields, edits, index, tags := o.fields, o.edits, o.index, o.tags
-	*o = *source
-	o.fields, o.edits = append(fields, source.fields...), append(edits, source.edits...)
-	o.index, o.tags = append(index, source.index...), append(tags, source.tags...)
+	o.fields, o.edits = append(o.fields, source.fields...), append(o.edits, source.edits...)
+	o.index, o.tags = append(o.index, source.index...), append(o.tags, source.tags...)
+	o.text, o.edited, o.unindexed, o.strayBytes = source.text, source.edited, source.unindexed, source.strayBytes
 }
 
 // HasStrayBytes reports whether the parsed text holds bytes that are not UTF-8.
