@@ -40,6 +40,7 @@ func TestWhatComesOut(t *testing.T) {
 		{"untouched", ``, odd, odd},
 		{"read", `JSON.stringify(__e); for (const k in __e) __e[k]; __e.a[1]`, odd, odd},
 		{"written back", `const walk = (o) => { for (const k in o) o[k] = typeof o[k] === 'object' ? walk(o[k]) : o[k]; return o }; walk(__e)`, odd, odd},
+		{"a sort is stable", `__e.a.sort((x, y) => -(x.k - y.k)); __e.a.note = 2`, `{"a":[{"k":1,"n":1},{"k":1,"n":2}]}`, `{"a":[{"k":1,"n":1},{"k":1,"n":2}]}`},
 		{"new keys go last", `__e.x = 1; __e[0] = 2`, `{"b":1.0}`, `{"b":1.0,"x":1,"0":2}`},
 		{"nested write", `__e.a.b.c = 2`, `{"a":{"p":1.50,"b":{"c":1,"q":1E3}}}`, `{"a":{"p":1.50,"b":{"c":2,"q":1E3}}}`},
 		{"write in an array", `__e.a[0].k++; __e.a.push(3)`, `{"a":[{"k":1,"p":1.0},2.0]}`, `{"a":[{"k":2,"p":1.0},2.0,3]}`},

@@ -115,6 +115,7 @@ var quotingMessages = sync.OnceValue(func() *regexp.Regexp {
 		`(?:Invalid regular expression|Invalid flags supplied to RegExp constructor|object is not a function|Expecting a function in instanceof check, but got|Method \S+ called on incompatible receiver):? (.*)`,
 		`(?:Cannot|Could not) convert (.*) to (?:a BigInt|primitive)`,
 		`(?:Cannot (?:read|assign to read only|delete|set|create) property|Object has no member) '(.*)'.*`,
+		`Cannot (?:set|define) property "(.*)" on a dynamic array`,
 		`Invalid (?:typed array )?(?:index|code point|length|array length):? (.+)`,
 		`Cannot (?:add|define) property (.*), object is not extensible`,
 		`(?:Iterator value |The number )?(.*) (?:is not (?:a function|an object|an entry object|a constructor|iterable)|cannot be converted to a BigInt.*)`,

@@ -51,6 +51,11 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]jsvalue.N
 			before(array, name, func(call goja.FunctionCall) { c.CheckItems(lengthOf(call.This)) })
 		}
 	}
+	for _, name := range []string{"sort", "toSorted"} {
+		if names[name] {
+			c.Replace(array, name, func(original jsvalue.Native) jsvalue.Native { return withoutNegativeZero(vm, original) })
+		}
+	}
 	before(array, "join", func(call goja.FunctionCall) {
 		items := lengthOf(call.This)
 		c.CheckItems(items)
@@ -88,6 +93,21 @@ func installGuards(c *jsvalue.Codec, names map[string]bool) map[string]jsvalue.N
 			}
 			return call.Arguments[0]
 		},
+	}
+}
+
+// withoutNegativeZero mends a sort, which goja makes unstable if the comparison gives -0, as -(a - b) does.
+func withoutNegativeZero(vm *goja.Runtime, sort jsvalue.Native) jsvalue.Native {
+	return func(call goja.FunctionCall) goja.Value {
+		if compare := jsvalue.NativeOf(call.Argument(0)); compare != nil {
+			call.Arguments = []goja.Value{vm.ToValue(func(pair goja.FunctionCall) goja.Value {
+				if order := compare(pair).ToNumber(); order.ToBoolean() {
+					return order
+				}
+				return vm.ToValue(0)
+			})}
+		}
+		return sort(call)
 	}
 }
 

@@ -160,6 +160,7 @@ var shortcuts = []string{
 var loops = []string{
 	`const a = [1, 2], later = []; for (let x of a) { if (a.length < 5) a.push(x * 2); later.push(() => x++) } for (const c of 'é😀') a.push(c); for (const x of [1, , 2]) a.push(x); __e.v = [a, later.map((f) => f() + f())]`,
 	`__e.v = []; outer: for (const [a, b = 7, [c] = 'z'] of [[1], 'xy', [1, 2, [3]]]) { for (const t of __e.tags) { if (t === 'a') continue outer; __e.v.push(a, b, c) } }`,
+	`const [a, , b, c, d, e = 5] = '😀é\ud83dx'; __e.v = [a, b.charCodeAt(0), c, d, e]; for (const c of 'é'.slice(1)) __e.v.push(c)`,
 	`const [a, , b, c = 1] = __e.a, [d] = __e.s; let [e] = []; __e.v = [a, b, c, d, e]`, `const [a] = __e.nil`, `const [] = __e.o`, `for (const x of __e.o);`, `for (const x of __e.missing);`, `for (const x of [1]) x = 2`,
 	`const s = new Set([1]); for (const x of s) if (x < 3) s.add(x + 1); __e.v = [...s]`, `const a = [1]; for (const [i] of a.entries()) if (i < 2) a.push(i); __e.v = a`,
 	`function* all() { try { for (let i = 0; ; i++) yield i } finally { __e.closed = true } } const [a] = all(); for (const x of all()) if (x) break; __e.v = a`,
@@ -174,6 +175,9 @@ var sharings = []string{
 	`const T = {a: [1]}; T.a.push(2); __e.v = T`, `const T = {a: [1]}; const {a} = T; a.reverse(); a.push(a.length); __e.v = T`, `const T = {a: {n: 1}}; T.a.n++; __e.v = T`,
 	`const T = {a: [1]}; T.n = (T.n ?? 0) + 1; __e.v = T`, `const T = {a: [1]}; Object.assign(T, {n: Object.keys(T).length}); __e.v = T`, `const T = {a: [1]}; __e.v = T.a; __e.v.push(2)`,
 	`const T = [[1]], name = 'pu' + 'sh'; T[0][name](2); __e.v = T`, `const T = [[1]], {push} = []; push.call(T[0], 2); __e.v = T`, `const T = new Map([[1, new Set([1])]]); T.get(1).add(T.get(1).size + 1); __e.v = T.get(1).size`,
+	`const {assign: put} = Object, T = {}; put(T, {n: Object.keys(T).length}); __e.v = [T, put([], {x: 1}).x]`, `const O = Object; const T = {a: {}}; O.assign(T.a, {n: Object.keys(T.a).length}); __e.v = T`,
+	`const T = []; __e.tags.forEach([].push, T); __e.v = T.length`, `const a = [1, 2, 3]; __e.v = a.map((x) => (a.pop(), x)).concat([1])`,
+	`const a = [1, 2], i = 0; a[a.length - 1] += 1; a[a.length] = 5; a[i + 5] = 6; __e.v = Object.keys(a)`,
 	`const T = {a: [1]}; const mine = {values: () => T.a}; mine.values().push(1); __e.v = T`,
 	`for (const a of [[1]]) { a.push(2); __e.v = a } __e.w = [['a', 'b'].includes('b'), ({a: 1})[__e.tags[1]], [3, 1].map((x) => x + 1), [[1], [2]].find((a) => a[0] > 1)]`,
 	`let total; const limit = __e.i; __e.tags.forEach((t) => { total = (total ?? 0) + limit }); const add = (n) => n + total; __e.v = [total, add(1)]`,

@@ -152,7 +152,9 @@ func (w *Worker) Apply(ctx context.Context, ev *event.Object, source *event.Sour
 	err := w.guarded(ctx, w.runTarget)
 	if err != nil && errors.Is(err, jsvalue.RestartError{}) {
 		ev.CopyFrom(&w.original)
+		env.LightArrays = false // for this event alone, so that no result depends on which came before
 		err = w.guarded(ctx, w.runTarget)
+		env.LightArrays = true
 	}
 	if err != nil {
 		return Outcome{}, err

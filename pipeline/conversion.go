@@ -3,6 +3,7 @@ package pipeline
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -137,4 +138,24 @@ func (c *conversion) explain(err error) error {
 		return fmt.Errorf("%w in the format %s", err, c.from.name)
 	}
 	return err
+}
+
+// addedFields returns the top-level fields that conversions write to and no later script can remove.
+func (p *Pipeline) addedFields() (names []string) {
+	for _, s := range p.steps {
+		c := s.conversion
+		if c == nil {
+			names = nil
+			continue
+		}
+		for _, m := range c.moves {
+			if key, ok := m.target.Key(); ok && m.target.String() != m.source.String() {
+				names = append(names, key)
+			}
+		}
+		if c.labelKey != "" {
+			names = append(names, c.labelKey)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "__") }) // those may be only for the path
 }

@@ -86,6 +86,7 @@ func (p *Pipeline) Process(ctx context.Context, sources []input.Source, destinat
 	if p.Stateful() {
 		config.Workers = 1
 	}
+	destination.ExpectColumns(p.addedFields())
 	config.Input.MaxEventSize = p.options.MaxEventSize
 	config.NewTransform = func(giveUp func(error)) (stream.Transform, error) {
 		w, err := p.workers.Get(ctx)

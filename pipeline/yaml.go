@@ -24,13 +24,21 @@ type document struct {
 	err        error
 }
 
+var standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}
+
+const quoteTag = `put text that starts with ! in quotes, as in if: "!__e.done"`
+
 // parseDocument returns the top-level nodes. JSON is read as the YAML that it is.
 func parseDocument(name, text string) (*document, []ast.Node) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 	d := &document{name: name, text: text, anchors: map[string]ast.Node{}}
-	file, err := parser.ParseBytes([]byte(text), 0)
+	file, err := parser.ParseBytes([]byte(text+"\n"), 0) // without a line end the parser drops a last tag
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		d.failAt(syntax.GetToken(), syntax.GetMessage(), "")
+		hint := ""
+		if strings.Contains(d.position(syntax.GetToken()).Source, ": !") {
+			hint = quoteTag
+		}
+		d.failAt(syntax.GetToken(), syntax.GetMessage(), hint)
 	} else if err != nil {
 		d.failAt(nil, err.Error(), "")
 	}
@@ -75,6 +83,9 @@ func (d *document) resolve(node ast.Node) ast.Node {
 		case *ast.AnchorNode:
 			node = n.Value
 		case *ast.TagNode:
+			if !slices.Contains(standardTags, n.Start.Value) { // `if: ! done` would otherwise mean its opposite
+				d.failAt(n.Start, "YAML reads a leading ! as a tag", quoteTag)
+			}
 			node = n.Value
 		case *ast.AliasNode:
 			target, ok := d.anchors[n.Value.GetToken().Value]

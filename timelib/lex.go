@@ -147,9 +147,10 @@ func readZoneName(text string, i int) (zone *time.Location, end int) {
 		return nil, i
 	}
 	// Checking the area keeps file paths away from the loader.
-	switch text[i:end] {
-	case "Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Brazil",
-		"Canada", "Chile", "Etc", "Europe", "Indian", "Mexico", "Pacific", "US":
+	var buffer [len("Antarctica")]byte
+	switch string(lowerInto(buffer[:], text[i:end])) {
+	case "africa", "america", "antarctica", "arctic", "asia", "atlantic", "australia", "brazil",
+		"canada", "chile", "etc", "europe", "indian", "mexico", "pacific", "us":
 	default:
 		return nil, i
 	}
@@ -157,10 +158,24 @@ func readZoneName(text string, i int) (zone *time.Location, end int) {
 		end++
 	}
 	zone, err := LoadZone(text[i:end])
+	if err != nil && isUpper(text[end-1]) {
+		zone, err = LoadZone(capitalised(text[i:end]))
+	}
 	if err != nil {
 		return nil, i
 	}
 	return zone, end
+}
+
+// capitalised turns Oracle's AMERICA/NEW_YORK and US/EASTERN into the names that they stand for.
+func capitalised(name string) string {
+	mixed := []byte(name)
+	for i := 1; i < len(name); i++ {
+		if isUpper(name[i]) && isLetter(name[i-1]) && name[:i+1] != "US" {
+			mixed[i] = toLower(name[i])
+		}
+	}
+	return string(mixed)
 }
 
 // readMeridiem reads AM, pm, p.m. and their Chinese, Japanese and Korean forms.

@@ -10,11 +10,8 @@ func (s *scanner) clockAfterDate() bool {
 	if joint != ' ' && joint != 'T' && joint != ':' || !isDigit(s.at(i)) {
 		i = s.skipJoint(dateEnd, "time")
 	}
-	if s.at(i) >= 0x80 {
-		return s.eastAsianClock(i)
-	}
 	if !isDigit(s.at(i)) {
-		return false
+		return (s.at(i) >= 0x80 || s.isMeridiem(i)) && s.eastAsianClock(i)
 	}
 	s.iso = toLower(s.at(i-1)) == 't' && i == dateEnd+1
 	tight := i == dateEnd+1 && joint != ' ' && joint != '\t' && joint != ','
@@ -252,10 +249,12 @@ func (s *scanner) isFraction(mark byte, digits, end int) bool {
 	next := s.at(end)
 	usualLength := digits == 3 || digits == 6 || digits == 9
 	switch {
-	case digits > nanoDigits, next == '.' && isDigit(s.at(end+1)), isLetter(next) && next != 'Z':
+	case digits > nanoDigits, next == '.' && isDigit(s.at(end+1)):
 		return false
 	case next == 'Z' || next == '+':
 		return true
+	case isLetter(next):
+		return s.isMeridiem(end) || s.isAbbreviation(s.text[end:skipLetters(s.text, end)])
 	case mark == ':':
 		return usualLength || next == ']' || digits < 3 && (next == '|' || isSpace(next) || end == len(s.text))
 	case next == ',':

@@ -48,7 +48,7 @@ func (s *scanner) skipQuote(i int) int {
 func (s *scanner) skipJointMarks(i int) int {
 	const maxMarks = len(`","`)
 	for range maxMarks {
-		switch i = skipSpace(s.text, i); s.at(i) {
+		switch i = s.skipBlank(i); s.at(i) {
 		case ',', '-', '_', ':', '.', '/', '@', '|', ';', '+', '"', '\'', '[', ']', '(', ')', '<', '>':
 			i++
 		case '\\':
@@ -56,11 +56,31 @@ func (s *scanner) skipJointMarks(i int) int {
 				return i
 			}
 			i += 2
+		case 0xE2:
+			if !s.has(i, "–") && !s.has(i, "—") {
+				return i
+			}
+			i += len("–")
 		default:
 			return i
 		}
 	}
-	return skipSpace(s.text, i)
+	return s.skipBlank(i)
+}
+
+// skipBlank passes white space, and the codes that colour text in a terminal.
+func (s *scanner) skipBlank(i int) int {
+	for i = skipSpace(s.text, i); s.at(i) == '\x1b' && s.at(i+1) == '['; {
+		end := i + 2
+		for isDigit(s.at(end)) || s.at(end) == ';' {
+			end++
+		}
+		if s.at(end) != 'm' {
+			break
+		}
+		i = skipSpace(s.text, end+1)
+	}
+	return i
 }
 
 // skipEastAsianWeekday passes 星期二, 火曜日, 화요일, and the 火 of (火).

@@ -138,8 +138,9 @@ func (s *scanner) namedZone(i int) bool {
 		offsetAt++
 	}
 	offset, offsetEnd := readOffset(s.text, offsetAt)
-	// PST-08 and GMT+1 have an offset; the host EST-1 and "UTC -5 dB" do not.
-	spelledOut := offsetEnd-offsetAt >= len("+0100") || offsetAt == end && (isUniversal(name) || s.at(offsetAt+1) == '0')
+	// PST-08, GMT+1 and GMT +1 have an offset; the host EST-1 and "UTC -5 dB" do not.
+	spelledOut := offsetEnd-offsetAt >= len("+0100") || offsetAt == end && s.at(offsetAt+1) == '0' ||
+		isUniversal(name) && (offsetAt == end || s.at(offsetAt) == '+' || s.at(offsetEnd) != ' ')
 	switch {
 	case offsetEnd > offsetAt && !isAlnum(s.at(offsetEnd)) && (s.whole || spelledOut && isRealOffset(offset)):
 		s.takeOffset(offset, offsetAt, offsetEnd)

@@ -36,7 +36,7 @@ func (a *app) process(ctx context.Context, p *pipeline.Pipeline, paths []string,
 		return exitWith(statusIO, err)
 	}
 	defer destination.Abort()
-	rejects, err := f.openRejects(sources, destination)
+	rejects, err := a.openRejects(f, sources, destination)
 	if err != nil {
 		return exitWith(statusIO, err)
 	}
@@ -139,13 +139,17 @@ func samePlace(a, b string) bool {
 	return same(a, b) || filepath.Base(a) == filepath.Base(b) && same(filepath.Dir(a), filepath.Dir(b))
 }
 
-// openRejects empties the rejects file only if the run could be repeated. Otherwise what it
-// holds from the last such run may be the only copy.
-func (f *fileFlags) openRejects(sources []input.Source, destination *output.Destination) (*stream.RejectsFile, error) {
+// openRejects empties the rejects file only if the run could be repeated, and what the file holds is not the only copy.
+func (a *app) openRejects(f *fileFlags, sources []input.Source, destination *output.Destination) (*stream.RejectsFile, error) {
 	if f.rejects == "" {
 		return stream.TemporaryRejects(), nil
 	}
-	return stream.OpenRejects(f.rejects, f.Append || fromPipe(sources) || destination.ReplacesInput())
+	appending := f.Append || fromPipe(sources) || destination.ReplacesInput()
+	if !appending && input.HoldsOnlyCopy(f.rejects) {
+		appending = true
+		a.say("note: %s is added to and not emptied, since its events came from a pipe or a file that has changed", f.rejects)
+	}
+	return stream.OpenRejects(f.rejects, appending)
 }
 
 // fromPipe reports whether some of the input cannot be read again.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +38,11 @@ func (f *timeFlags) defaults() (d timelib.Defaults, err error) {
 	if d.Zone, err = zoneFlag("--tz", f.zone); err != nil {
 		return d, err
 	}
+	if d.Zone == nil {
+		if err := checkHostZone(os.Getenv("TZ")); err != nil {
+			return d, err
+		}
+	}
 	if d.Year = f.year; f.year != 0 && (f.year < 1000 || f.year > 9999) {
 		return d, fmt.Errorf("--year %d: a year has four digits", f.year)
 	}
@@ -52,6 +59,15 @@ func (f *timeFlags) defaults() (d timelib.Defaults, err error) {
 		d.Now = now.Time
 	}
 	return d, nil
+}
+
+// checkHostZone refuses a value of TZ that Go would silently take for UTC, such as JST-9.
+func checkHostZone(tz string) error {
+	name := strings.TrimPrefix(tz, ":")
+	if _, err := time.LoadLocation(name); err == nil || filepath.IsAbs(name) || slices.Contains([]string{"UTC", "GMT"}, strings.TrimRight(name, "+-0:")) {
+		return nil
+	}
+	return fmt.Errorf("the environment has TZ=%s, which is not the name of a zone; give one such as Europe/Berlin, there or with --tz", tz)
 }
 
 // zoneFlag returns nil for a flag that was not given.

@@ -65,6 +65,9 @@ func QuoteKey(key string) string {
 // String returns the path as it was typed.
 func (p Path) String() string { return p.text }
 
+// Key returns the top-level key that the path is, if it goes no deeper.
+func (p Path) Key() (string, bool) { return p.steps[0].key, len(p.steps) == 1 }
+
 // isFlatKey reports whether the path names a top-level key with dots in it, as ECS
 // ("log.level") and table headers have, and nothing nested.
 func (p Path) isFlatKey(o *Object) bool {

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -39,7 +40,7 @@ func (w *window) unpack(zstdWindow uint64) (err error) {
 	var a archiveReader
 	if w.opensWith(gzipMagic) {
 		a.kind = "gzip"
-		a.content, err = gzip.NewReader(w.rest())
+		a.content, err = newGzipMembers(w.rest())
 	} else {
 		// Without concurrency the decoder has no goroutines, and need not be closed.
 		a.kind = "zstd"
@@ -52,6 +53,34 @@ func (w *window) unpack(zstdWindow uint64) (err error) {
 		return errors.New("it is compressed twice; unpack it once first")
 	}
 	return nil
+}
+
+// gzipMembers yields the end of one member without first waiting for the header of the next, as gzip.Reader would.
+type gzipMembers struct {
+	archive *bufio.Reader
+	member  *gzip.Reader
+	ended   bool
+}
+
+func newGzipMembers(archive io.Reader) (io.Reader, error) {
+	g := &gzipMembers{archive: bufio.NewReader(archive)}
+	var err error
+	g.member, err = gzip.NewReader(g.archive)
+	return g, err
+}
+
+func (g *gzipMembers) Read(p []byte) (int, error) {
+	if g.ended {
+		if err := g.member.Reset(g.archive); err != nil {
+			return 0, err
+		}
+	}
+	g.member.Multistream(false)
+	n, err := g.member.Read(p)
+	if g.ended = errors.Is(err, io.EOF); g.ended {
+		err = nil
+	}
+	return n, err
 }
 
 // archiveReader names the archive in its errors.

@@ -81,8 +81,16 @@ func bestReading(format Format, sample string, lineEnd byte, atEOF bool) reading
 		}
 	}
 	return slices.MaxFunc(readings, func(a, b reading) int {
-		return cmp.Or(cmp.Compare(a.fit, b.fit), cmp.Compare(b.header, a.header), cmp.Compare(a.width, b.width))
+		return cmp.Or(cmp.Compare(a.fit, b.fit), cmp.Compare(b.header, a.header), cmp.Compare(a.width, b.width), cmp.Compare(a.rarity(), b.rarity()))
 	})
+}
+
+// rarity breaks a tie: a comma is likelier to be part of a name or a number than a semicolon or a tab is.
+func (r reading) rarity() int {
+	if r.width == 0 {
+		return 0
+	}
+	return strings.IndexByte("|,;\t", r.table.Separator)
 }
 
 // findHeader looks past a title. Taking a header for a title would lose a row and misname
@@ -105,7 +113,25 @@ func (r reading) findHeader() int {
 		}
 		onlyTitles, mostFilled = onlyTitles && filled == 1 && row.cells[0] != "", max(mostFilled, filled)
 	}
-	return 0
+	return r.findLoneNames()
+}
+
+// findLoneNames looks past a title that is as wide as the table. It takes the first row
+// that could be a header, if that is the only one, and every row below has a number or a date.
+func (r reading) findLoneNames() int {
+	const mostTitles = 10
+	header := slices.IndexFunc(r.rows, func(row sampleRow) bool {
+		return len(row.cells) > 1 && looksLikeNames(row.cells) && !strings.HasPrefix(row.cells[0], "#") && countFilled(row.cells[1:]) == len(row.cells)-1
+	})
+	if header <= 0 || header > mostTitles || r.fitBelow(header) < 0.5 || len(r.rows)-header <= header {
+		return 0
+	}
+	names := r.rows[header].cells
+	if len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) ||
+		slices.ContainsFunc(r.rows[header+1:], func(row sampleRow) bool { return looksLikeNames(row.cells) }) {
+		return 0
+	}
+	return header
 }
 
 func (r reading) fitBelow(header int) float64 {

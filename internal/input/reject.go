@@ -2,6 +2,7 @@ package input
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,30 @@ func appendNames(dst []byte, names []string) []byte {
 		dst = event.AppendQuoted(dst, name)
 	}
 	return append(dst, ']')
+}
+
+// HoldsOnlyCopy reports whether path is a rejects file with an event whose source is gone or has changed.
+func HoldsOnlyCopy(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	sources, err := Files([]string{path}, nil)
+	if err != nil {
+		return true
+	}
+	var intact event.Source
+	for item, err := range Events(sources, Options{Format: Rejects}, nil) {
+		if err != nil || errors.Is(item.Err, errTooLarge) && item.Source.File == path { // too long to see where it is from
+			return true
+		}
+		if from := item.Source; from.File != intact.File || !from.ModTime.Equal(intact.ModTime) {
+			if info, err := os.Stat(from.File); err != nil || !info.ModTime().Equal(from.ModTime) {
+				return true
+			}
+			intact = from
+		}
+	}
+	return false
 }
 
 var (

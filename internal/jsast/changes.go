@@ -17,8 +17,8 @@ type changes struct {
 }
 
 type write struct {
-	owner *ast.Expression // nil if it cannot be wrapped in a call
-	index ast.Expression  // the key, if it is being assigned to and can be evaluated twice
+	owner *ast.Expression // nil if it cannot be wrapped in a call, or is sure to need an ordinary array
+	index *ast.Expression // the key, if it is being assigned to and can be evaluated twice
 }
 
 const (
@@ -33,7 +33,8 @@ func changesIn(body ast.Node) changes {
 		objects["__e"] = true
 	}
 	noteWrite := func(owner ast.Expression, w write) {
-		if found.variables[DottedName(owner)] = true; !isObjectLiteral(owner) && !objects[DottedName(owner)] {
+		found.variables[DottedName(owner)] = true
+		if !isObjectLiteral(owner) && !objects[DottedName(owner)] {
 			found.unknownWrites = append(found.unknownWrites, w)
 		}
 	}
@@ -42,15 +43,15 @@ func changesIn(body ast.Node) changes {
 		if owner != nil && isWritten(node.(ast.Expression), parents) {
 			noteWrite(*owner, writeTo(node, parents))
 		}
-		switch name := DottedName(node); {
-		case name == "Object.assign" && call != nil && len(call.ArgumentList) > 0 && !isSpreadArgument(call.ArgumentList[0]):
+		switch {
+		case DottedName(node) == "Object.assign" && call != nil && len(call.ArgumentList) > 0 && !isSpreadArgument(call.ArgumentList[0]):
 			noteWrite(call.ArgumentList[0], write{owner: &call.ArgumentList[0]})
-		case name == "Object.assign" || name == "assign":
+		case spelling(node) == "assign":
 			noteWrite(nil, write{})
 		}
 		if method, ok := node.(*ast.DotExpression); ok && oneOf(method.Identifier.Name.String(), changingMethods) {
 			found.variables[DottedName(method.Left)] = true
-			found.unknownCalls = found.unknownCalls || !isFresh(method.Left) && !fresh[DottedName(method.Left)]
+			found.unknownCalls = found.unknownCalls || call == nil || !isFresh(method.Left) && !fresh[DottedName(method.Left)]
 		}
 		found.unknownCalls = found.unknownCalls || hidesCalls(node, parents)
 	})
@@ -76,17 +77,42 @@ func hidesCalls(node ast.Node, parents []ast.Node) bool {
 
 func writeTo(member ast.Node, parents []ast.Node) write {
 	w := write{owner: ownerOf(member)}
-	if isSuper(*w.owner) || isOptionalChain(Parent(parents, 1)) {
+	if isSuper(*w.owner) || isOptionalChain(Parent(parents, 1)) || spelling(member) == "length" {
 		return write{}
 	}
 	unary, _ := Parent(parents, 1).(*ast.UnaryExpression)
 	if element, ok := member.(*ast.BracketExpression); ok && (unary == nil || unary.Operator != token.DELETE) {
-		switch element.Member.(type) {
-		case *ast.Identifier, *ast.NumberLiteral:
-			w.index = element.Member
+		if isArithmetic(element.Member) {
+			w.index = &element.Member
 		}
 	}
 	return w
+}
+
+// isArithmetic reports whether node is made of variables, numbers and lengths, as an index is.
+func isArithmetic(node ast.Expression) bool {
+	switch node := node.(type) {
+	case *ast.Identifier, *ast.NumberLiteral:
+		return true
+	case *ast.DotExpression:
+		return node.Identifier.Name == "length" && DottedName(node) != ""
+	case *ast.BinaryExpression:
+		return isArithmetic(node.Left) && isArithmetic(node.Right)
+	}
+	return false
+}
+
+// spelling returns the name of a variable or a property, or the text of a string.
+func spelling(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.Identifier:
+		return node.Name.String()
+	case *ast.DotExpression:
+		return node.Identifier.Name.String()
+	case *ast.StringLiteral:
+		return node.Value.String()
+	}
+	return ""
 }
 
 // variablesGiven tells for each variable that is written whether every value given to it passes the test.

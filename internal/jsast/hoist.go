@@ -21,6 +21,9 @@ type hoister struct {
 	uses               map[string][]use // of each name in the body, in source order
 	functions, outside map[string]bool  // names
 	moved              []ast.Statement
+	// firstCall is the first statement of the body that may run a function declared further down.
+	// That function must find the variables of later statements unset.
+	firstCall int
 }
 
 type use struct {
@@ -33,6 +36,9 @@ func (r *rewriter) hoist() {
 	h := &hoister{rewriter: r, declares: map[ast.Node]map[string]bool{}, mentions: map[ast.Node]map[string]bool{}, uses: map[string][]use{}}
 	h.functions = map[string]bool{}
 	Walk(r.main, h.note)
+	if h.firstCall = slices.IndexFunc(r.main.Body.List, h.mayCallFunction); h.firstCall < 0 {
+		h.firstCall = len(r.main.Body.List)
+	}
 	h.hoistDeclarations(h.liftVariables())
 	for _, statement := range slices.Clone(h.moved) {
 		rewrite(statement, h.hoistExpression)
@@ -104,14 +110,12 @@ func (h *hoister) captures(function ast.Node, around []ast.Node) bool {
 // hoistDeclarations takes constants and functions from the top level of the body.
 func (h *hoister) hoistDeclarations(lifted map[string]bool) {
 	values := map[string]ast.Expression{}
-	called := false // a function declared further down may have run, and must find later constants unset
-	for _, statement := range h.main.Body.List {
+	for i, statement := range h.main.Body.List {
 		name, value := declaredValue(statement)
 		_, early := statement.(*ast.FunctionDeclaration)
-		if value != nil && (early || !called) && h.staysPut(name, value, early) {
+		if value != nil && (early || i <= h.firstCall) && h.staysPut(name, value, early) {
 			values[name] = value
 		}
-		called = called || !early && h.mentionsFunction(statement)
 	}
 	for count := -1; count != len(values); { // a function goes only if all that it uses goes
 		count, h.outside = len(values), maps.Clone(lifted)
@@ -133,8 +137,11 @@ func (h *hoister) hoistDeclarations(lifted map[string]bool) {
 	})
 }
 
-// mentionsFunction reports whether a statement uses the name of a function declaration.
-func (h *hoister) mentionsFunction(statement ast.Statement) (found bool) {
+// mayCallFunction reports whether running a statement uses the name of a function declaration.
+func (h *hoister) mayCallFunction(statement ast.Statement) (found bool) {
+	if _, declaration := statement.(*ast.FunctionDeclaration); declaration {
+		return false
+	}
 	Walk(statement, func(node ast.Node, _ []ast.Node) {
 		found = found || h.functions[DottedName(node)]
 	})
@@ -155,19 +162,18 @@ func declaredValue(statement ast.Statement) (name string, value ast.Expression) 
 }
 
 // staysPut reports whether a declared value is one that can be made once, and is used only in ways that allow that.
+// usableEarly is set for a function declaration, which may be used above its place.
 func (h *hoister) staysPut(name string, value ast.Expression, usableEarly bool) bool {
 	var allowed func(ast.Expression, []ast.Node) bool
 	switch pattern, isPattern := value.(*ast.RegExpLiteral); {
 	case name == "":
 		return false
-	case isConstant(value):
+	case isConstant(value), h.nothingChanges() && !h.changes.variables[name] && h.isTable(value, h.isConstantThroughout):
 		allowed = func(ast.Expression, []ast.Node) bool { return true }
 	case isFunction(value):
 		allowed = isOnlyCalled
 	case isPattern:
 		allowed = func(node ast.Expression, parents []ast.Node) bool { return isOnlyMatched(pattern, node, parents) }
-	case h.nothingChanges() && !h.changes.variables[name] && h.isTable(value, h.isConstantThroughout):
-		allowed = func(ast.Expression, []ast.Node) bool { return true }
 	case h.isTable(value, isConstant):
 		allowed = isOnlyRead
 	default:

@@ -14,14 +14,10 @@ import (
 func (h *hoister) liftVariables() map[string]bool {
 	lifted := map[string]bool{}
 	var release ast.Expression = &ast.NullLiteral{Idx: h.main.Idx0()}
-	called := false // as in hoistDeclarations
 	for i, statement := range h.main.Body.List {
-		if _, early := statement.(*ast.FunctionDeclaration); !early && h.mentionsFunction(statement) {
-			called = true
-		}
 		declaration, ok := statement.(*ast.LexicalDeclaration)
 		name, value := declaredValue(statement)
-		if h.Retains || !ok || name == "" || !h.canLift(name, declaration, called) || value != nil && (isFunction(value) || h.staysPut(name, value, false)) {
+		if h.Retains || !ok || name == "" || !h.canLift(name, declaration, i >= h.firstCall) || value != nil && (isFunction(value) || h.staysPut(name, value, false)) {
 			continue
 		}
 		variable := declaration.List[0].Target
@@ -44,6 +40,7 @@ func (h *hoister) liftVariables() map[string]bool {
 
 // canLift reports whether a closure uses a variable, and nothing can read it before its
 // declaration has run. That would now find the last event's value, where it should throw.
+// called is set if a declared function may have run by then.
 func (h *hoister) canLift(name string, declaration *ast.LexicalDeclaration, called bool) bool {
 	uses, captured := h.uses[name], false
 	if uses[0].node != declaration.List[0].Target {

@@ -111,7 +111,7 @@ func (r *rewriter) cursorLoop(loop ast.Statement, item *ast.ForDeclaration, body
 
 // listLoop returns `for (let list = List(source), i = 0; i < list.length;) { const item = list[i++]; body }`.
 func (r *rewriter) listLoop(loop *ast.ForOfStatement, item *ast.ForDeclaration) ast.Statement {
-	list, index := temporary("list", loop), temporary("index", loop)
+	list, index := temporary("list", loop.Source), temporary("index", loop.Source)
 	next := &ast.UnaryExpression{Operator: token.INCREMENT, Idx: index.Idx, Operand: index, Postfix: true}
 	binding := &ast.Binding{Target: item.Target, Initializer: &ast.BracketExpression{Left: list, Member: next, LeftBracket: list.Idx, RightBracket: list.Idx}}
 	r.indexBinding(binding)

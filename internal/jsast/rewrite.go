@@ -103,7 +103,7 @@ func (r *rewriter) watchWrites() {
 	for _, w := range r.changes.unknownWrites {
 		arguments := []ast.Expression{*w.owner}
 		if w.index != nil {
-			arguments = append(arguments, w.index)
+			arguments = append(arguments, *w.index)
 		}
 		*w.owner = r.call(Writable, *w.owner, arguments...)
 	}

@@ -43,7 +43,7 @@ type Features struct {
 	// LightObjects lets new objects be lazy ones, which cannot be frozen or have getters or symbols.
 	LightObjects bool
 	// LightArrays lets arrays be dynamic ones, which cannot have holes or named properties.
-	// Writable clears it when the script needs more.
+	// It may be cleared for one event, after a RestartError.
 	LightArrays bool
 	// WritesAnywhere is set if the script may give properties to values other than its own objects and the event.
 	WritesAnywhere bool

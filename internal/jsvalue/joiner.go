@@ -26,7 +26,8 @@ func (j *joiner) grow(length int) {
 }
 
 func (j *joiner) addASCII(text string) {
-	if j.grow(len(text)); j.wide == nil {
+	j.grow(len(text))
+	if j.wide == nil {
 		j.ascii = append(j.ascii, text...)
 	} else {
 		j.wide.WriteUTF8String(text)
@@ -40,7 +41,8 @@ func (j *joiner) add(v goja.Value) {
 		j.addASCII(ascii)
 		return
 	}
-	if j.grow(text.Length()); j.wide == nil {
+	j.grow(text.Length())
+	if j.wide == nil {
 		j.wide = new(goja.StringBuilder)
 		j.wide.WriteUTF8String(event.View(j.ascii))
 	}

@@ -33,10 +33,10 @@ func (c *Codec) elementsOf(v goja.Value) (elements, bool) {
 	return elements{self: o, made: c.lightArray(o)}, true
 }
 
-// hasHoles reports whether v is an ordinary array that a light one could not copy.
+// hasHoles reports whether v is an array that a light one could not copy.
 func (c *Codec) hasHoles(v goja.Value) bool {
 	source, ok := c.elementsOf(v)
-	if !ok || source.light() {
+	if !ok {
 		return false
 	}
 	for i := range source.length() {

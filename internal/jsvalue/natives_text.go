@@ -53,16 +53,16 @@ func convertText(convert func(string) string) shortcut {
 	}
 }
 
-// textAndPart reports false unless the receiver and the first of count arguments are ASCII.
-func (c *Codec) textAndPart(this goja.Value, args Args, count int) (text, part string, ok bool) {
+// textAndPart reports false unless the receiver and its one argument are ASCII.
+func (c *Codec) textAndPart(this goja.Value, args Args) (text, part string, ok bool) {
 	text, ok = c.ASCII(this)
 	part, partOK := c.ASCII(args.At(0))
-	return text, part, ok && partOK && len(args) == count
+	return text, part, ok && partOK && len(args) == 1
 }
 
 func testText(test func(text, part string) bool) shortcut {
 	return func(c *Codec, this goja.Value, args Args) goja.Value {
-		if text, part, ok := c.textAndPart(this, args, 1); ok {
+		if text, part, ok := c.textAndPart(this, args); ok {
 			return c.VM.ToValue(test(text, part))
 		}
 		return nil
@@ -71,7 +71,7 @@ func testText(test func(text, part string) bool) shortcut {
 
 func searchText(index func(text, part string) int) shortcut {
 	return func(c *Codec, this goja.Value, args Args) goja.Value {
-		if text, part, ok := c.textAndPart(this, args, 1); ok {
+		if text, part, ok := c.textAndPart(this, args); ok {
 			return c.Int(int64(index(text, part)))
 		}
 		return nil
@@ -126,7 +126,7 @@ func (c *Codec) charCodeAt(this goja.Value, args Args) goja.Value {
 }
 
 func (c *Codec) split(this goja.Value, args Args) goja.Value {
-	text, separator, ok := c.textAndPart(this, args, len(args))
+	text, separator, ok := c.textAndPart(this, args[:min(len(args), 1)])
 	limit, limitOK := c.integerArgument(args, 1, math.MaxUint32)
 	if !ok || !limitOK || limit != int64(uint32(limit)) {
 		return nil
@@ -144,7 +144,7 @@ func (c *Codec) split(this goja.Value, args Args) goja.Value {
 // replaceText takes a replacement with no references in it. A count of -1 replaces all.
 func replaceText(count int) shortcut {
 	return func(c *Codec, this goja.Value, args Args) goja.Value {
-		text, old, ok := c.textAndPart(this, args, 2)
+		text, old, ok := c.textAndPart(this, args[:min(len(args), 1)])
 		replacement, replacementOK := c.ASCII(args.At(1))
 		if !ok || !replacementOK || strings.Contains(replacement, "$") || (len(text)+1)*(len(replacement)+1) > c.Limits.Text {
 			return nil

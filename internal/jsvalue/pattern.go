@@ -58,7 +58,8 @@ func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
 	if c.patterns == nil {
 		c.patterns = map[*goja.Object]*pattern{}
 	}
-	if c.patterns[expression] = p; !p.global {
+	c.patterns[expression] = p
+	if !p.global {
 		for name, method := range map[string]func(subject, Args) goja.Value{"test": p.test, "exec": p.match} {
 			function := c.Function(name, func(call goja.FunctionCall) goja.Value { return method(c.subjectOf(Args(call.Arguments).At(0)), nil) })
 			Must(expression.DefineDataProperty(name, function, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
@@ -192,7 +193,8 @@ func (p *pattern) match(text subject, _ Args) goja.Value {
 
 // matchAll finds every match at once, so it leaves long text to goja, which compiles the expression again.
 func (p *pattern) matchAll(text subject, _ Args) goja.Value {
-	if !p.global || text.value.Length() > longJSON {
+	const longest = 8 << 10
+	if !p.global || text.value.Length() > longest {
 		return nil
 	}
 	list := p.newArray(p.arrayPrototype)
@@ -207,7 +209,8 @@ func (p *pattern) matchArray(text subject, found []int) goja.Value {
 	list := p.newArray(p.matchPrototype())
 	list.values = p.appendGroups(list.values, text, found)
 	list.match = matchDetails{p.Int(int64(found[0])), text.value, p.namedGroups(list.values)}
-	if list.finish(); !p.LightArrays {
+	list.finish()
+	if !p.LightArrays {
 		for i, name := range matchDetailNames { // not enumerable, as a light array's are not
 			Must(list.self.DefineDataProperty(name, list.match[i], goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 		}

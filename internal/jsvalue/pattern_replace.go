@@ -17,7 +17,7 @@ func (p *pattern) replaceAll(text subject, args Args) goja.Value {
 func (p *pattern) replace(text subject, args Args) goja.Value {
 	callback := NativeOf(args.At(1))
 	template, ok := p.ASCII(args.At(1))
-	if callback == nil && (!ok || !p.expand(nil, template, text, nil)) {
+	if callback == nil && (!ok || !p.canExpand(template)) {
 		return nil
 	}
 	captures := p.find(text, p.global)
@@ -54,22 +54,33 @@ func (p *pattern) addPart(result *joiner, text subject, start, end int) {
 	}
 }
 
-// expand adds a template for one match or, given none, reports whether it could.
-func (p *pattern) expand(result *joiner, template string, text subject, found []int) bool {
+// references lists what may follow $ in a template, by the number of its group.
+const references = "&123456789"
+
+// canExpand reports whether each $ in a template is a reference of one character to a group that there is.
+func (p *pattern) canExpand(template string) bool {
 	for {
-		literal, reference, more := strings.Cut(template, "$")
-		if found != nil {
-			result.addASCII(literal)
-		}
+		_, rest, more := strings.Cut(template, "$")
 		if !more {
 			return true
 		}
-		group := strings.Index("&123456789", reference[:min(len(reference), 1)])
-		if reference == "" || group < 0 || group >= p.groups || len(reference) > 1 && reference[1]-'0' <= 9 {
+		if rest == "" || !strings.Contains(references[:min(p.groups, len(references))], rest[:1]) || len(rest) > 1 && '0' <= rest[1] && rest[1] <= '9' {
 			return false
 		}
-		if template = reference[1:]; found != nil {
-			p.addPart(result, text, found[2*group], found[2*group+1])
+		template = rest
+	}
+}
+
+// expand adds a template for one match.
+func (p *pattern) expand(result *joiner, template string, text subject, found []int) {
+	for {
+		literal, rest, more := strings.Cut(template, "$")
+		result.addASCII(literal)
+		if !more {
+			return
 		}
+		group := strings.IndexByte(references, rest[0])
+		p.addPart(result, text, found[2*group], found[2*group+1])
+		template = rest[1:]
 	}
 }

@@ -29,7 +29,7 @@ var texts = [count]string{
 	SpreadsheetSerial: "a number from 25569 to 73050 was not read as a time, since it looks like a spreadsheet's day count",
 	AmbiguousZone:     "a time was not read, since its zone abbreviation (such as IST) has several meanings; name the zone that it is from",
 	Milliseconds:      "C.Time.strftime wrote a year past 9999: it reads numbers as seconds, and was probably given milliseconds. Divide by 1000",
-	ReadAsUTC:         "--tz is set, but the script read a time without a zone as UTC, which is C.Time's default; pass false as the utc argument to use --tz",
+	ReadAsUTC:         "--tz is set, but the script read a time without a zone as UTC, which is C.Time's default; to use --tz, pass false as the utc argument of strptime, parse or timestampFinder",
 }
 
 // Board remembers what has been said. It is safe for concurrent use.

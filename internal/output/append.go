@@ -5,6 +5,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
+
+	"github.com/restamp/restamp/internal/input"
 )
 
 // An appender adds whole lines to the ends of files. In a compressed file each addition is a
@@ -48,12 +51,25 @@ func (a *appender) examine(f *os.File) (end ending, err error) {
 	case a.codec != nil:
 		end, err = a.codec.ending(f, size)
 	default:
-		_, err = io.Copy(&end, io.NewSectionReader(f, size-1, 1))
+		if err = checkIsUTF8(f); err == nil {
+			_, err = io.Copy(&end, io.NewSectionReader(f, size-1, 1))
+		}
 	}
 	if err != nil || end == noText {
 		return end, err
 	}
 	return end, a.dst.adoptHeader(f.Name())
+}
+
+func checkIsUTF8(f *os.File) error {
+	head, err := io.ReadAll(io.NewSectionReader(f, 0, 4))
+	switch {
+	case input.IsArchive(head):
+		return errors.New("it is compressed, though its name does not say so; rename it to end in .gz or .zst")
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
+		return errors.New("it is UTF-16, so events added as UTF-8 could not be read back; convert it first")
+	}
+	return err
 }
 
 // add writes text in one piece, after the header or the line end that f lacks. If the disk
@@ -81,9 +97,10 @@ func (a *appender) add(f *os.File, end ending, text []byte) error {
 // appendedFile is one file that grows as the events come.
 type appendedFile struct {
 	appender
+	mu     sync.RWMutex // keeps file open during sync
 	file   *os.File
 	end    ending
-	failed bool // the last write did, so end is not known
+	unsure bool // end is not known, after a failed write or in a new file
 }
 
 func openAppended(d *Destination, path string) (sink, error) {
@@ -98,15 +115,28 @@ func openAppended(d *Destination, path string) (sink, error) {
 	return a, nil
 }
 
-func (a *appendedFile) write(_ string, text []byte) (err error) {
+func (a *appendedFile) write(_ string, text []byte) error {
+	next, empty, err := Follow(a.file)
+	if err != nil {
+		return err
+	}
+	if next != a.file {
+		a.mu.Lock()
+		last := a.file
+		a.file, a.unsure = next, true
+		a.mu.Unlock()
+		if err := errors.Join(last.Sync(), last.Close()); err != nil {
+			return err
+		}
+	}
 	// Another run may have begun a file that was empty when this one opened it.
-	if a.failed || a.end == noText {
+	if a.unsure || a.end == noText || empty {
 		if a.end, err = a.examine(a.file); err != nil {
 			return err
 		}
 	}
 	err = a.add(a.file, a.end, text)
-	a.end, a.failed = atLineEnd, err != nil
+	a.end, a.unsure = atLineEnd, err != nil
 	return err
 }
 
@@ -119,7 +149,12 @@ func (a *appendedFile) commit() error {
 	return a.file.Close()
 }
 
+func (a *appendedFile) sync() error {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return a.file.Sync()
+}
+
 func (a *appendedFile) abort()            { _ = a.file.Close() }
-func (a *appendedFile) sync() error       { return a.file.Sync() }
 func (*appendedFile) flush() error        { return nil }
 func (*appendedFile) replacesInput() bool { return false }

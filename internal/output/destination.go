@@ -26,6 +26,9 @@ type Destination struct {
 	isTable bool
 	table   atomic.Pointer[table] // nil until the columns are known
 
+	expect   sync.Once
+	expected []string // see ExpectColumns
+
 	mu    sync.Mutex
 	sink  sink
 	ended bool

@@ -8,7 +8,9 @@ package output
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/input"
@@ -37,6 +39,9 @@ type Options struct {
 	Columns   []string // of a table; by default those of the first event
 }
 
+// unwritable lists the extensions under which plain text would pass for a damaged file.
+var unwritable = []string{".xlsx", ".xls", ".ods", ".parquet", ".avro", ".orc", ".zip", ".7z", ".tar", ".tgz", ".bz2", ".xz", ".lz4"}
+
 // Validate reports a mistake in the options.
 func (o Options) Validate() error {
 	switch {
@@ -46,6 +51,8 @@ func (o Options) Validate() error {
 		return errors.New("--append and --overwrite contradict each other")
 	case o.Field != "" && o.Format != Auto:
 		return errors.New("--output-field writes plain text, so it does not go with --output-format")
+	case slices.Contains(unwritable, strings.ToLower(filepath.Ext(o.Path))):
+		return fmt.Errorf("-o %s: restamp cannot write that format; it writes NDJSON, .csv and .tsv, plain or as .gz or .zst", o.Path)
 	case len(o.Columns) > 0 && !o.isTable():
 		return errors.New("--columns is for tables: add --output-format csv, or give -o a name that ends in .csv")
 	}

@@ -201,6 +201,40 @@ func TestAppend(t *testing.T) {
 	wantTree(t, tree{"cut.ndjson": "{}\n{\"a\":\"x\"}\n", "old.csv": "b;a\n1;2\n;x\n", "new.csv": "a\nx\nx\n", "x.tsv": "b\n1\n"})
 }
 
+func TestAppendRefusesWhatItWouldSpoil(t *testing.T) {
+	files := tree{"wide.ndjson": "\xff\xfe{\x00}\x00", "packed.ndjson": "\x1f\x8b\x08"}
+	inFolderWith(t, files)
+	for path, want := range map[string]string{"wide.ndjson": "UTF-16", "packed.ndjson": "compressed"} {
+		if _, err := save(t, output.Options{Path: path, Append: true}, `{"a":"x"}`); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+	wantTree(t, files)
+}
+
+func TestAppendFollowsRotation(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("an open file cannot be moved")
+	}
+	inFolderWith(t, nil)
+	dst, err := output.Open(output.Options{Path: "x.csv", Append: true, Sync: true}, nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer dst.Abort()
+	for i, rotate := range []func() error{
+		func() error { return os.Rename("x.csv", "moved") },
+		func() error { return os.Remove("x.csv") },
+		func() error { return os.Truncate("x.csv", 0) },
+		dst.Commit,
+	} {
+		if _, err := write(t, dst, "", fmt.Sprintf(`{"a":%d}`, i)); errors.Join(err, rotate()) != nil {
+			t.Fatal(i, err)
+		}
+	}
+	wantTree(t, tree{"moved": "a\n0\n", "x.csv": "a\n3\n"})
+}
+
 func TestCompressedByName(t *testing.T) {
 	for ext, magic := range map[string]string{".csv.gz": "\x1f\x8b", ".ndjson.zst": "\x28\xb5"} {
 		for _, stem := range []string{"x", "{a}"} {

@@ -30,6 +30,9 @@ func newTable(columns []string, separator byte, original []string) *table {
 	return t
 }
 
+// ExpectColumns names fields that a table is to have even if its first event lacks them. Only the first call counts.
+func (d *Destination) ExpectColumns(names []string) { d.expect.Do(func() { d.expected = names }) }
+
 // settle returns the table, whose shape the first caller decides.
 func (d *Destination) settle(ev *event.Object, from *input.Record) *table {
 	if t := d.table.Load(); t != nil {
@@ -38,6 +41,11 @@ func (d *Destination) settle(ev *event.Object, from *input.Record) *table {
 	var columns []string
 	for name := range ev.All() {
 		columns = append(columns, strings.Clone(name))
+	}
+	for _, name := range d.expected {
+		if !slices.Contains(columns, name) {
+			columns = append(columns, name)
+		}
 	}
 	var source input.Origin
 	if from != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/input"
+	"github.com/restamp/restamp/internal/output"
 )
 
 // RejectsFile stores rejected events, so that input.Rejects can replay them. It holds their
@@ -80,6 +81,9 @@ func (r *RejectsFile) Add(f Failure) error {
 		}
 		r.file = file
 	}
+	if err := r.follow(); err != nil {
+		return rejectsError(err)
+	}
 	if r.out == nil {
 		r.out = bufio.NewWriterSize(r.file, 64<<10)
 	}
@@ -100,6 +104,16 @@ func (r *RejectsFile) Add(f Failure) error {
 		return rejectsError(err)
 	}
 	return copyErr
+}
+
+func (r *RejectsFile) follow() error {
+	next, _, err := output.Follow(r.file)
+	if err != nil || next == r.file {
+		return err
+	}
+	last := r.file
+	r.file, r.torn = next, lacksLineEnd(next.Name())
+	return errors.Join(last.Sync(), last.Close())
 }
 
 // escaper writes the inside of a JSON string.
