@@ -88,7 +88,8 @@ func (w *Worker) load() {
 	maps.Copy(helpers, map[string]jsvalue.Native{
 		jsast.ArrayLiteral: env.ArrayLiteral, jsast.ObjectLiteral: env.ObjectLiteral, jsast.ObjectRest: env.ObjectRest, jsast.Pattern: env.Pattern,
 		jsast.KeysCursor: env.KeysCursor, jsast.EntriesCursor: env.EntriesCursor, jsast.ForInCursor: env.ForInCursor,
-		jsast.NewRegExp: env.NewRegExp, jsast.Length: env.Length, jsast.List: env.List, jsast.Writable: env.Writable,
+		jsast.SteppingPattern: env.SteppingPattern, jsast.NewRegExp: env.NewRegExp,
+		jsast.Length: env.Length, jsast.List: env.List, jsast.Writable: env.Writable,
 	})
 	var bound []goja.Value
 	for _, name := range w.program.needs.Bindings {

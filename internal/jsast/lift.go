@@ -2,6 +2,7 @@ package jsast
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -17,16 +18,26 @@ func (h *hoister) liftVariables() map[string]bool {
 	for i, statement := range h.main.Body.List {
 		declaration, ok := statement.(*ast.LexicalDeclaration)
 		name, value := declaredValue(statement)
-		if h.Retains || !ok || name == "" || !h.canLift(name, declaration, i >= h.firstCall) || value != nil && (isFunction(value) || h.staysPut(name, value, false)) {
+		if h.Retains || !ok || name == "" || !h.canLift(name, declaration, i >= h.firstCall) {
 			continue
 		}
 		variable := declaration.List[0].Target
+		if h.isSteppedThrough(name, value) { // it is made once, and only rewound for each event
+			lifted[name] = true
+			h.moved = append(h.moved, h.constant(name, h.call(SteppingPattern, value, value)))
+			h.main.Body.List[i] = assignment(property(variable.(*ast.Identifier), "lastIndex"), integer(0, variable))
+			continue
+		}
+		captured := slices.ContainsFunc(h.uses[name], func(u use) bool { return len(functionsIn(u.parents)) > 1 })
+		if !captured || value != nil && (isFunction(value) || h.staysPut(name, value, false)) {
+			continue
+		}
 		if value == nil {
 			value = &ast.UnaryExpression{Operator: token.VOID, Idx: variable.Idx0(), Operand: integer(0, variable)}
 		}
 		lifted[name] = true
 		h.moved = append(h.moved, &ast.LexicalDeclaration{Idx: variable.Idx0(), Token: token.LET, List: []*ast.Binding{{Target: variable}}})
-		h.main.Body.List[i] = &ast.ExpressionStatement{Expression: &ast.AssignExpression{Operator: token.ASSIGN, Left: variable, Right: value}}
+		h.main.Body.List[i] = assignment(variable, value)
 		release = &ast.AssignExpression{Operator: token.ASSIGN, Left: variable, Right: release}
 	}
 	if len(lifted) > 0 {
@@ -38,11 +49,22 @@ func (h *hoister) liftVariables() map[string]bool {
 	return lifted
 }
 
-// canLift reports whether a closure uses a variable, and nothing can read it before its
-// declaration has run. That would now find the last event's value, where it should throw.
-// called is set if a declared function may have run by then.
+func assignment(target, value ast.Expression) ast.Statement {
+	return &ast.ExpressionStatement{Expression: &ast.AssignExpression{Operator: token.ASSIGN, Left: target, Right: value}}
+}
+
+// isSteppedThrough reports whether a variable is a global regular expression, used only for test, exec and lastIndex.
+func (h *hoister) isSteppedThrough(name string, value ast.Expression) bool {
+	pattern, ok := value.(*ast.RegExpLiteral)
+	return ok && strings.Contains(pattern.Flags, "g") && !slices.ContainsFunc(h.uses[name][1:], func(u use) bool {
+		return !oneOf(calledMethod(u.node, u.parents), "test exec") && DottedName(Parent(u.parents, 1)) != name+".lastIndex"
+	})
+}
+
+// canLift reports whether nothing can read a variable before its declaration has run. That would
+// now find the last event's value, where it should throw. called is set if a declared function may have run by then.
 func (h *hoister) canLift(name string, declaration *ast.LexicalDeclaration, called bool) bool {
-	uses, captured := h.uses[name], false
+	uses := h.uses[name]
 	if uses[0].node != declaration.List[0].Target {
 		return false
 	}
@@ -55,9 +77,8 @@ func (h *hoister) canLift(name string, declaration *ast.LexicalDeclaration, call
 			isWritten(u.node, u.parents) && (declaration.Token == token.CONST || !isAssigned(u.parents)) {
 			return false
 		}
-		captured = captured || len(functionsIn(u.parents)) > 1
 	}
-	return captured
+	return true
 }
 
 // isAssigned reports whether a variable that is written is surely not being declared.

@@ -17,17 +17,18 @@ const (
 	SpreadGuard = "spread guard" // throws for an array that is too long to copy
 
 	// These are the methods of jsvalue.Codec with the same names.
-	ArrayLiteral  = "array literal"
-	ObjectLiteral = "object literal"
-	ObjectRest    = "object rest"
-	KeysCursor    = "keys cursor"
-	EntriesCursor = "entries cursor"
-	ForInCursor   = "for-in cursor"
-	Pattern       = "regular expression"
-	NewRegExp     = "new RegExp"
-	Length        = "length of"
-	List          = "list of"
-	Writable      = "writable owner"
+	ArrayLiteral    = "array literal"
+	ObjectLiteral   = "object literal"
+	ObjectRest      = "object rest"
+	KeysCursor      = "keys cursor"
+	EntriesCursor   = "entries cursor"
+	ForInCursor     = "for-in cursor"
+	Pattern         = "regular expression"
+	SteppingPattern = "stepping regular expression"
+	NewRegExp       = "new RegExp"
+	Length          = "length of"
+	List            = "list of"
+	Writable        = "writable owner"
 	// TextMethod is followed by the name of the method.
 	TextMethod = "text method "
 )

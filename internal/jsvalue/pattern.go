@@ -15,8 +15,10 @@ type pattern struct {
 	*Codec
 	engine              *regexp2.Regexp
 	global, looksAround bool
-	names               []string // of the groups, or nil if none has one
-	groups              int      // counting the whole match
+	stepping            bool       // see SteppingPattern
+	loaded              goja.Value // the text that runes holds
+	names               []string   // of the groups, or nil if none has one
+	groups              int        // counting the whole match
 	runes               []rune
 	captures            []int        // start and end of each group of each match; -1 for a group that took no part
 	arguments           []goja.Value // of a callback
@@ -60,36 +62,38 @@ func (c *Codec) Pattern(call goja.FunctionCall) goja.Value {
 	}
 	c.patterns[expression] = p
 	if !p.global {
-		for name, method := range map[string]func(subject, Args) goja.Value{"test": p.test, "exec": p.match} {
-			function := c.Function(name, func(call goja.FunctionCall) goja.Value { return method(c.subjectOf(Args(call.Arguments).At(0)), nil) })
-			Must(expression.DefineDataProperty(name, function, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-		}
+		c.override(expression, p.test, func(text subject) goja.Value { return p.match(text, nil) })
 	}
 	return expression
 }
 
-// NewRegExp is new RegExp(source, flags), which compiles each recent expression once.
-func (c *Codec) NewRegExp(call goja.FunctionCall) goja.Value {
-	const remembered, longest = 256, 4096
-	class, arguments := Lookup(c.VM, "RegExp"), call.Arguments
-	construct := func(arguments ...goja.Value) *goja.Object {
-		expression, err := c.VM.New(class, arguments...)
-		Must(err)
+// SteppingPattern is Pattern for a global RegExp that is only tested and executed, each time from its lastIndex.
+func (c *Codec) SteppingPattern(call goja.FunctionCall) goja.Value {
+	expression := c.Pattern(call).(*goja.Object)
+	p := c.patterns[expression]
+	if p == nil {
 		return expression
 	}
-	source, ok := call.Argument(0).(goja.String)
-	flags, flagsOK := c.ASCII(call.Argument(1))
-	if !ok || len(arguments) > 1 && !flagsOK || source.Length() > longest || strings.Contains(source.String(), replacement) {
-		return construct(arguments...)
-	}
-	key := [2]string{source.String(), flags}
-	if c.compiled[key] == nil {
-		if c.compiled == nil || len(c.compiled) == remembered {
-			c.compiled = map[[2]string]*goja.Object{}
+	p.stepping = true
+	exec := func(text subject) goja.Value {
+		match, end := goja.Null(), 0
+		if start := max(expression.Get("lastIndex").ToInteger(), 0); start <= int64(text.value.Length()) {
+			if found := p.findFrom(text, int(start), false); len(found) > 0 {
+				match, end = p.matchArray(text, found), found[1]
+			}
 		}
-		c.compiled[key] = construct(arguments...)
+		Must(expression.Set("lastIndex", c.Int(int64(end))))
+		return match
 	}
-	return construct(c.compiled[key])
+	c.override(expression, func(text subject) goja.Value { return c.VM.ToValue(!goja.IsNull(exec(text))) }, exec)
+	return expression
+}
+
+func (c *Codec) override(expression *goja.Object, test, exec func(subject) goja.Value) {
+	for name, method := range map[string]func(subject) goja.Value{"test": test, "exec": exec} {
+		function := c.Function(name, func(call goja.FunctionCall) goja.Value { return method(c.subjectOf(Args(call.Arguments).At(0))) })
+		Must(expression.DefineDataProperty(name, function, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
 }
 
 // subject is the text being searched.
@@ -115,19 +119,27 @@ func (p *pattern) slice(text subject, start, end int) goja.Value {
 	return text.value.Substring(start, end)
 }
 
-// load returns the code units of text.
+// load returns the code units of text. A loop that steps through one text converts it once.
 func (p *pattern) load(text subject) []rune {
+	if v := goja.Value(text.value); *wordsOf(&v) == *wordsOf(&p.loaded) {
+		return p.runes
+	}
+	if cap(p.runes) > keptBytes {
+		p.runes = nil
+	}
 	runes := slices.Grow(p.runes[:0], len(text.ascii))[:len(text.ascii)]
 	for i := range runes {
 		runes[i] = rune(text.ascii[i])
 	}
 	if !text.isASCII {
-		for i := range text.value.Length() {
-			runes = append(runes, rune(text.value.CharAt(i)))
+		for _, unit := range p.unitsOf(text.value) {
+			runes = append(runes, rune(unit))
 		}
 	}
-	if len(runes) <= keptBytes {
-		p.runes = runes
+	if p.stepping || len(runes) <= keptBytes {
+		p.runes, p.loaded = runes, text.value
+	} else {
+		p.runes, p.loaded = nil, nil
 	}
 	return runes
 }
@@ -139,12 +151,14 @@ func (p *pattern) check(err error) {
 }
 
 // find returns the captures of the first match, or of all. They are good until the next call.
-func (p *pattern) find(text subject, all bool) []int {
+func (p *pattern) find(text subject, all bool) []int { return p.findFrom(text, 0, all) }
+
+func (p *pattern) findFrom(text subject, start int, all bool) []int {
 	if cap(p.captures) > keptBytes {
 		p.captures = nil
 	}
 	p.captures = p.captures[:0]
-	p.check(p.engine.FindRunesMatches(p.load(text), 0, func(m regexp2.MatchView) bool {
+	p.check(p.engine.FindRunesMatches(p.load(text), start, func(m regexp2.MatchView) bool {
 		lastStart := 0
 		for group := range p.groups {
 			// The engine keeps a group from an earlier repetition, where JavaScript clears it. Such
@@ -170,7 +184,7 @@ func (p *pattern) appendGroups(dst []goja.Value, text subject, found []int) []go
 	return dst
 }
 
-func (p *pattern) test(text subject, _ Args) goja.Value {
+func (p *pattern) test(text subject) goja.Value {
 	matched, err := p.engine.MatchRunes(p.load(text))
 	p.check(err)
 	return p.VM.ToValue(matched)
