@@ -107,6 +107,7 @@ class LauncherTest(unittest.TestCase):
             command = [RESTAMP, "run", "-e", where, "--format", "rejects", "--rejects", "again"]
             events = self.execute(1, *command, *files).stdout.split(b"\n")[:-1]
             again = [json.loads(line) for line in (self.work / "again").read_text("latin-1").split("\n")[:-1]]
+            (self.work / "again").unlink()
             return sorted(events + [f"{r['line']} {r['input']}".encode() for r in again])
 
         replayed = replay(*self.work.glob("out-rejects/part-*"))
