@@ -106,7 +106,11 @@ func (r *RejectsFile) Add(f Failure) error {
 	return copyErr
 }
 
+// follow leaves a temporary file alone, since its name, once free, could be taken by another user.
 func (r *RejectsFile) follow() error {
+	if r.temporary {
+		return nil
+	}
 	next, _, err := output.Follow(r.file)
 	if err != nil || next == r.file {
 		return err
