@@ -1,6 +1,9 @@
 package timelib
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // A label is what the key or word before a number says that it is.
 type label uint8
@@ -60,6 +63,12 @@ func skipLabelGap(text string, i int) int {
 		}
 	}
 	return i
+}
+
+// followsWord reports whether the last word of the label before i is word, in any case.
+func followsWord(text string, i int, word string) bool {
+	end := skipLabelGap(text, i)
+	return strings.EqualFold(text[labelWordStart(text, end):end], word)
 }
 
 // labelWordStart finds the start of the word that ends at end. A capital opens

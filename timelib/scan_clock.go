@@ -1,7 +1,5 @@
 package timelib
 
-import "strings"
-
 // clockAfterDate extends a date over what joins it to a clock, and the clock.
 func (s *scanner) clockAfterDate() bool {
 	dateEnd := s.end
@@ -78,11 +76,7 @@ func (s *scanner) colonClock(i int) bool {
 // isLabelledClock reports whether text[i:hourEnd], which has a colon after it,
 // opens a clock such as log_time=10:20:30.
 func (s *scanner) isLabelledClock(i, hourEnd int) bool {
-	if hourEnd-i > 2 || s.at(hourEnd+3) != ':' {
-		return false
-	}
-	keyEnd := skipLabelGap(s.text, i)
-	return strings.EqualFold(s.text[labelWordStart(s.text, keyEnd):keyEnd], "time")
+	return hourEnd-i <= 2 && s.at(hourEnd+3) == ':' && followsWord(s.text, i, "time")
 }
 
 // isInAddress reports whether a clock that starts at i, and has a colon after

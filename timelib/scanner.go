@@ -108,8 +108,7 @@ func (s *scanner) isAlone() bool {
 func (s *scanner) isVersion() bool {
 	switch {
 	case s.separator != '.':
-		end := skipLabelGap(s.text, s.start)
-		return strings.EqualFold(s.text[labelWordStart(s.text, end):end], "version")
+		return followsWord(s.text, s.start, "version")
 	case skipDigits(s.text, s.start) == s.start+len("2024"):
 		// Far more packages are numbered 2024.03.05 than days are written so.
 		return !opensText(s.text, s.start) && labelBefore(s.text, s.start) != timeLabel

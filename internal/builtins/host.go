@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
-
 	"github.com/dop251/goja/parser"
+
 	"github.com/restamp/restamp/internal/jsvalue"
 )
 

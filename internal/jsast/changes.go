@@ -44,7 +44,7 @@ func changesIn(body ast.Node) changes {
 			noteWrite(*owner, writeTo(node, parents))
 		}
 		switch {
-		case DottedName(node) == "Object.assign" && call != nil && len(call.ArgumentList) > 0 && !isSpreadArgument(call.ArgumentList[0]):
+		case DottedName(node) == "Object.assign" && call != nil && len(call.ArgumentList) > 0 && !isSpread(call.ArgumentList[0]):
 			noteWrite(call.ArgumentList[0], write{owner: &call.ArgumentList[0]})
 		case spelling(node) == "assign":
 			noteWrite(nil, write{})
@@ -156,11 +156,6 @@ func isFresh(node ast.Node) bool {
 		return oneOf(DottedName(node.Callee), "Set Map")
 	}
 	return oneOf(methodName(node), copyingMethods)
-}
-
-func isSpreadArgument(argument ast.Expression) bool {
-	_, ok := argument.(*ast.SpreadElement)
-	return ok
 }
 
 // callOf returns the call in which node is what is called, or nil.

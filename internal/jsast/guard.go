@@ -36,7 +36,7 @@ func (r *rewriter) guardLength(constructor ast.Expression, arguments []ast.Expre
 		return
 	}
 	name := DottedName(constructor)
-	if _, spread := arguments[0].(*ast.SpreadElement); !spread && (name == "Array" || oneOf(strings.TrimSuffix(name, "Array"),
+	if !isSpread(arguments[0]) && (name == "Array" || oneOf(strings.TrimSuffix(name, "Array"),
 		"ArrayBuffer Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64")) {
 		arguments[0] = r.call(LengthGuard, arguments[0], arguments[0])
 	}

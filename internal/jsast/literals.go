@@ -30,8 +30,8 @@ func (r *rewriter) lighten(node ast.Node, parents []ast.Node) ast.Node {
 	return node
 }
 
-func isSpread(property ast.Property) bool {
-	_, ok := property.(*ast.SpreadElement)
+func isSpread[N ast.Node](node N) bool {
+	_, ok := ast.Node(node).(*ast.SpreadElement)
 	return ok
 }
 

@@ -75,10 +75,7 @@ func (r *rewriter) indexEntries(node ast.Node, parents []ast.Node) ast.Node {
 // argumentOf returns x if node is builtin(x).
 func (r *rewriter) argumentOf(builtin string, node ast.Expression) ast.Expression {
 	call, ok := node.(*ast.CallExpression)
-	if !ok || DottedName(call.Callee) != builtin || r.Written["Object"] || len(call.ArgumentList) != 1 {
-		return nil
-	}
-	if isSpreadArgument(call.ArgumentList[0]) {
+	if !ok || DottedName(call.Callee) != builtin || r.Written["Object"] || len(call.ArgumentList) != 1 || isSpread(call.ArgumentList[0]) {
 		return nil
 	}
 	return call.ArgumentList[0]
@@ -93,7 +90,7 @@ func isPair(target ast.BindingTarget) bool {
 	})
 }
 
-// cursorLoop returns `for (const c = cursor(source); c.next;) { const key = c.key, value = c.value; body }`.
+// cursorLoop returns `for (let c = cursor(source); c.next;) { const key = c.key, value = c.value; body }`.
 func (r *rewriter) cursorLoop(loop ast.Statement, item *ast.ForDeclaration, body ast.Statement, cursor string, source ast.Expression) ast.Statement {
 	state := temporary("cursor", loop)
 	targets := []ast.Expression{item.Target}

@@ -84,9 +84,8 @@ type Codec struct {
 
 	argument [1]goja.Value
 
-	getTime, setTime, emptyFunction                       Native
+	getTime, setTime, emptyFunction, arrayValues          Native
 	objectPrototype, arrayPrototype, matches, dateClass   *goja.Object
-	arrayValues                                           Native
 	arrayOf, isArray, keys, hasOwn, reflectGet, isRawJSON Native
 }
 

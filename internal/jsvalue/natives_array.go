@@ -33,14 +33,10 @@ func (c *Codec) elementsOf(v goja.Value) (elements, bool) {
 	return elements{self: o, made: c.lightArray(o)}, true
 }
 
-// hasHoles reports whether v is an array that a light one could not copy.
-func (c *Codec) hasHoles(v goja.Value) bool {
-	source, ok := c.elementsOf(v)
-	if !ok {
-		return false
-	}
-	for i := range source.length() {
-		if source.at(i) == nil {
+// hasHoles reports whether the array is one that a light one could not copy.
+func (e elements) hasHoles() bool {
+	for i := range e.length() {
+		if e.at(i) == nil {
 			return true
 		}
 	}
@@ -52,7 +48,7 @@ func collectItems(add func(list *array, item, result goja.Value), keepHoles bool
 	return func(c *Codec, this goja.Value, args Args) goja.Value {
 		source, ok := c.elementsOf(this)
 		callback, receiver := NativeOf(args.At(0)), args.At(1)
-		if !ok || callback == nil || c.hasHoles(this) {
+		if !ok || callback == nil || source.hasHoles() {
 			return nil
 		}
 		list := c.newArray(c.arrayPrototype)
@@ -85,8 +81,13 @@ func (a *array) appendFlat(v goja.Value) {
 }
 
 func (c *Codec) concatItems(this goja.Value, args Args) goja.Value {
-	if _, ok := c.elementsOf(this); !ok || c.hasHoles(this) || slices.ContainsFunc(args, c.hasHoles) {
+	if source, ok := c.elementsOf(this); !ok || source.hasHoles() {
 		return nil
+	}
+	for _, v := range args {
+		if source, ok := c.elementsOf(v); ok && source.hasHoles() {
+			return nil
+		}
 	}
 	list := c.newArray(c.arrayPrototype)
 	list.appendFlat(this)

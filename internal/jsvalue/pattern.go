@@ -75,17 +75,23 @@ func (c *Codec) SteppingPattern(call goja.FunctionCall) goja.Value {
 		return expression
 	}
 	p.stepping = true
-	exec := func(text subject) goja.Value {
-		match, end := goja.Null(), 0
+	step := func(text subject) (found []int) {
+		end := 0
 		if start := max(expression.Get("lastIndex").ToInteger(), 0); start <= int64(text.value.Length()) {
-			if found := p.findFrom(text, int(start), false); len(found) > 0 {
-				match, end = p.matchArray(text, found), found[1]
+			if found = p.findFrom(text, int(start), false); len(found) > 0 {
+				end = found[1]
 			}
 		}
 		Must(expression.Set("lastIndex", c.Int(int64(end))))
-		return match
+		return found
 	}
-	c.override(expression, func(text subject) goja.Value { return c.VM.ToValue(!goja.IsNull(exec(text))) }, exec)
+	test := func(text subject) goja.Value { return c.VM.ToValue(len(step(text)) > 0) }
+	c.override(expression, test, func(text subject) goja.Value {
+		if found := step(text); len(found) > 0 {
+			return p.matchArray(text, found)
+		}
+		return goja.Null()
+	})
 	return expression
 }
 
@@ -132,8 +138,8 @@ func (p *pattern) load(text subject) []rune {
 		runes[i] = rune(text.ascii[i])
 	}
 	if !text.isASCII {
-		for _, unit := range p.unitsOf(text.value) {
-			runes = append(runes, rune(unit))
+		for i := range text.value.Length() {
+			runes = append(runes, rune(text.value.CharAt(i)))
 		}
 	}
 	if p.stepping || len(runes) <= keptBytes {
