@@ -4,14 +4,14 @@ go 1.26.0
 
 require (
 	github.com/agnivade/levenshtein v1.2.2
-	github.com/dlclark/regexp2/v2 v2.13.3
-	github.com/dop251/goja v0.0.0-20261118204651-8dfece3d1e1d
+	github.com/dlclark/regexp2/v2 v2.18.0
+	github.com/dop251/goja v0.0.0-20261203221755-2444fb574d84
 	github.com/elastic/go-grok v0.3.1
 	github.com/evanw/esbuild v0.28.2
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/go-sourcemap/sourcemap v2.1.4+incompatible
 	github.com/goccy/go-yaml v1.19.2
-	github.com/klauspost/compress v1.20.5
+	github.com/klauspost/compress v1.21.0
 	github.com/lestrrat-go/strftime v1.2.1
 	github.com/mitchellh/go-wordwrap v1.0.1
 	github.com/nlnwa/whatwg-url v0.6.2
