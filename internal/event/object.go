@@ -32,6 +32,8 @@ type Object struct {
 	index     []int32  // see lookup.go; empty until it is needed
 	tags      []byte   // likewise, by position
 	heading   *heading // of the last row
+	skeletons *skeletons
+	parses    int // before there were skeletons
 	lookups   int
 	edited    bool
 	unindexed bool // text came from Load, and nothing has needed its fields yet
@@ -76,6 +78,9 @@ func (o *Object) Parse(text string) error {
 	o.Reset()
 	if len(text) > math.MaxInt32 {
 		return errors.New("larger than the limit of 2 GiB")
+	}
+	if o.parseBySkeleton(text) {
+		return nil
 	}
 	s := scanner{text: text}
 	start := s.space(0)
