@@ -134,6 +134,16 @@ func (o *Object) CopyFrom(source *Object) {
 	o.text, o.edited, o.unindexed, o.notUTF8 = source.text, source.edited, source.unindexed, source.notUTF8
 }
 
+// Save is CopyFrom for a copy that will seldom be used, and so need not have its fields ready.
+func (o *Object) Save(source *Object) {
+	if source.edited || source.text == "" {
+		o.CopyFrom(source)
+		return
+	}
+	o.Load(source.text)
+	o.notUTF8 = source.notUTF8
+}
+
 // HasInvalidUTF8 reports whether the parsed text holds bytes that are not UTF-8.
 func (o *Object) HasInvalidUTF8() bool { return o.notUTF8 }
 
@@ -309,7 +319,10 @@ func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue fun
 	fields := o.fields[:count]
 	for i := 0; i < len(fields); i++ {
 		first := i // unchanged neighbours are copied at once, with the commas between them
-		for i < len(fields) && fields[i].edit == 0 && (covers == nil || !covers(i)) {
+		if covers == nil {
+			i = nextEdited(fields, i)
+		}
+		for i < len(fields) && fields[i].edit == 0 && !covers(i) {
 			i++
 		}
 		if i > first {
@@ -342,4 +355,16 @@ func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue fun
 		dst = dst[:len(dst)-1]
 	}
 	return append(dst, '}')
+}
+
+// nextEdited is apart from its caller so that its loop stays in registers.
+//
+//go:noinline
+func nextEdited(fields []field, from int) int {
+	for i := range fields[from:] {
+		if fields[from+i].edit != 0 {
+			return from + i
+		}
+	}
+	return len(fields)
 }

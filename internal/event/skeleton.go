@@ -2,6 +2,7 @@ package event
 
 import (
 	"cmp"
+	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"slices"
@@ -88,7 +89,7 @@ func (o *Object) parseBySkeleton(text string) bool {
 	if !valid {
 		return false
 	}
-	o.fields, o.tags = slices.Grow(o.fields, len(fields))[:len(fields)], slices.Grow(o.tags, len(fields))[:len(fields)]
+	o.fields, o.tags = slices.Grow(o.fields, len(fields))[:len(fields)], slices.Grow(o.tags, len(fields)+8)[:len(fields)]
 	placeFields(o.fields, o.tags, fields, text, unsafe.Pointer(&k.offsets[0]))
 	o.text = text
 	return true
@@ -111,17 +112,24 @@ func (k *skeletons) fieldsOf(skeleton []byte) (_ []field, valid bool) {
 	return k.scanned.fields, true
 }
 
-// placeFields turns the fields of a skeleton into those of its text. All of their offsets
-// lie within the skeleton, and the compiler's checks of that would double the work.
+// placeFields turns the fields of a skeleton into those of its text. All of their offsets lie within
+// the skeleton, and the compiler's checks of that would double the work. tags has room for 8 more.
 func placeFields(fields []field, tags []byte, ofSkeleton []field, text string, offsets unsafe.Pointer) {
 	inText := func(i int32) int32 { return int32(*(*uint16)(unsafe.Add(offsets, 2*int(i)))) }
-	fields, tags = fields[:len(ofSkeleton)], tags[:len(ofSkeleton)]
+	fields = fields[:len(ofSkeleton)]
+	var eight uint64 // tags are written as Find reads them, or the processor would stall there
 	for i := range ofSkeleton {
 		from, f := &ofSkeleton[i], &fields[i]
 		start, keyEnd := inText(from.start), inText(from.keyEnd)
 		f.start, f.keyEnd, f.valueStart, f.end, f.twin, f.edit = start, keyEnd, inText(from.valueStart), inText(from.end), 0, 0
-		tags[i] = tagOf(unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), start+1)), uint32(keyEnd-start-2)))
+		key := unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), start+1)), uint32(keyEnd-start-2))
+		eight = eight>>8 | uint64(tagOf(key))<<56
+		if i%8 == 7 {
+			binary.LittleEndian.PutUint64(tags[i-7:], eight)
+		}
 	}
+	rest := len(fields) % 8
+	binary.LittleEndian.PutUint64(tags[len(fields)-rest:cap(tags)], eight>>(64-8*rest))
 }
 
 // hasValidEscapes takes text in which every backslash is inside a string.

@@ -125,7 +125,7 @@ func (w *Worker) Apply(ctx context.Context, ev *event.Object, source *event.Sour
 	env.Source, env.Series, env.InputZone, env.Defaults = source, part, defaults.Zone, *defaults
 	part.Pause = w.pause
 	w.target = ev
-	w.original.CopyFrom(ev)
+	w.original.Save(ev)
 	if err := w.runInTurn(ctx); err != nil {
 		return Outcome{}, err
 	}

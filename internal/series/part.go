@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/timelib"
 )
@@ -51,6 +53,8 @@ func (b *boundary) state(c *Column) (state timelib.SeriesState) {
 
 // A Part is some consecutive events of an input. One goroutine uses it at a time. The zero value is an event that stands alone.
 type Part struct {
+	_ cpu.CacheLinePad // What lies beside a part, or a cursor, may be another worker's.
+
 	// These belong to the event in hand, and are set by whoever runs it.
 	Context context.Context
 	// Time returns when the event happened.
@@ -71,16 +75,20 @@ type Part struct {
 	scouting      *scouting // set during a look ahead
 	split         bool      // the event is from a split file
 	refusal       error
+
+	_ cpu.CacheLinePad
 }
 
 // A cursor is a column within a part.
 type cursor struct {
+	_ cpu.CacheLinePad
 	timelib.Series
 	column *Column
 	// The series as it was before the event at position, for a reject to store.
 	was      timelib.SeriesState
 	wasWhole bool
 	position int
+	_        cpu.CacheLinePad
 }
 
 // Next returns the part after the last. If the input cannot be reread, ahead

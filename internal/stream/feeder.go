@@ -103,10 +103,11 @@ func (f *feeder) send(j *job, hasRecords bool) {
 		f.ordered <- j
 		return
 	}
+	size := j.size
 	f.ordered <- j
 	f.queue <- j
 	if f.workers < min(f.jobs, f.Workers) && f.join() {
 		f.workers++
-		go (&worker{run: f.run}).start()
+		go f.startWorker(size)
 	}
 }

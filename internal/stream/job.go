@@ -33,6 +33,8 @@ type job struct {
 	ready   chan struct{} // the worker hands the job to the writer
 	partial bool          // only for its results so far: the worker waits to get it back
 	resume  chan struct{}
+
+	_ [cacheLine]byte
 }
 
 // A note is a failure, and the state of its job just after it.

@@ -25,14 +25,16 @@ type worker struct {
 	notes   int
 	written int64
 	emitted int64
-
-	_ [64]byte // keeps the fields above, written for each event, off another worker's cache line
 }
 
 var objects = sync.Pool{New: func() any { return new(event.Object) }}
 
-func (w *worker) start() {
-	w.ev = objects.Get().(*event.Object)
+// startWorker is given the size of the job for which one is needed.
+func (r *run) startWorker(size int) {
+	if size >= longJob {
+		keepApart()
+	}
+	w := &worker{run: r, ev: objects.Get().(*event.Object)}
 	w.work(true)
 }
 

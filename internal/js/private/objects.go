@@ -37,6 +37,11 @@ func DynamicArray(o *goja.Object) goja.DynamicArray {
 	return nil
 }
 
+// DynamicPrototype is o.Prototype() for a dynamic object or array, without a call.
+func DynamicPrototype(o *goja.Object) *goja.Object {
+	return (*baseDynamicObject)(implementationOf(o).Data).prototype
+}
+
 // Become makes o be what a new ordinary object or array is, for all who hold o. That one must not be used again.
 func Become(o, ordinary *goja.Object) {
 	*implementationOf(o) = *implementationOf(ordinary)

@@ -86,13 +86,15 @@ type regexpPattern struct {
 
 type regexp2Wrapper struct{ rx unsafe.Pointer }
 
+type baseDynamicObject struct{ _, prototype *goja.Object }
+
 type dynamicObject struct {
-	baseDynamicObject [2]*goja.Object
+	baseDynamicObject baseDynamicObject
 	d                 goja.DynamicObject
 }
 
 type dynamicArray struct {
-	baseDynamicObject [2]*goja.Object
+	baseDynamicObject baseDynamicObject
 	a                 goja.DynamicArray
 }
 

@@ -48,7 +48,7 @@ func (h *Heap) newArray(prototype *goja.Object) *array {
 	if a.self == nil || a.ordinary {
 		a.self, a.ordinary = h.VM.NewDynamicArray(a), false
 	}
-	if a.self.Prototype() != prototype {
+	if private.DynamicPrototype(a.self) != prototype {
 		Must(a.self.SetPrototype(prototype))
 	}
 	if cap(a.values) > keptItems {

@@ -59,15 +59,18 @@ func (h *Heap) newObject(verbatim bool) *object {
 	if o.self == nil || o.ordinary {
 		o.self, o.ordinary = h.VM.NewDynamicObject(o), false
 	}
-	if o.self.Prototype() != h.objectPrototype {
+	if private.DynamicPrototype(o.self) != h.objectPrototype {
 		Must(o.self.SetPrototype(h.objectPrototype))
 	}
 	if cap(o.slotAt) > keptItems {
 		o.slots, o.slotAt, o.positions = nil, nil, nil
 	}
+	for i := range o.slots {
+		o.slotAt[o.slots[i].position] = 0
+	}
 	o.own.Reset()
 	o.lastKey, o.listed, o.written, o.parsed = "", 0, false, false
-	o.fields, o.verbatim, o.slots, o.slotAt = &o.own, verbatim, o.slots[:0], o.slotAt[:0]
+	o.fields, o.verbatim, o.slots = &o.own, verbatim, o.slots[:0]
 	return o
 }
 

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/series"
 	"github.com/restamp/restamp/internal/stream/table"
@@ -25,6 +27,8 @@ type Chunk struct {
 	counted int
 	plain   bool // all of it is UTF-8 without NULs, so no record need be searched
 	scratch *scratch
+
+	_ cpu.CacheLinePad // the chunk beside this one is another worker's
 }
 
 type span struct {
@@ -39,6 +43,8 @@ type scratch struct {
 	joined   []byte
 	row      table.Row
 	replayed replayer
+
+	_ cpu.CacheLinePad
 }
 
 var chunks = sync.Pool{New: func() any { return &Chunk{scratch: new(scratch)} }}

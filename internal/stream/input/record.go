@@ -171,8 +171,7 @@ func (r *Record) Cells() []string {
 // IsBare reports whether the record is a row that is only its Cells, with this separator between them and no quotes.
 func (r *Record) IsBare(separator byte) bool {
 	t := r.layout.table
-	return t != nil && t.Separator == separator && !t.Spaced && r.layout.lineEnd == '\n' &&
-		strings.IndexByte(r.Text, '"') < 0 && strings.IndexByte(r.Text, '\r') < 0
+	return t != nil && t.Separator == separator && r.row.Bare && r.layout.lineEnd == '\n'
 }
 
 // Peers returns a value that is the same for records in which the same text is the same time, or nil for one that stands alone.

@@ -2,9 +2,12 @@
 package table
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
+	"unsafe"
 
 	"github.com/restamp/restamp/internal/diag"
 	"github.com/restamp/restamp/internal/event"
@@ -58,7 +61,9 @@ func (d Dialect) IsEmptyRow(row string) bool {
 
 // Row holds the cells of one row, in memory that the next row reuses.
 type Row struct {
-	Cells    []string
+	Cells []string
+	// Bare is set if the row is only its cells and separators, with no quote or carriage return among them.
+	Bare     bool
 	unquoted []byte
 }
 
@@ -66,7 +71,8 @@ type Row struct {
 func (r *Row) Split(d Dialect, row string, limit int) error {
 	r.Cells, r.unquoted = r.Cells[:0], r.unquoted[:0]
 	row = strings.TrimRight(row, "\r")
-	for len(r.Cells) <= limit {
+	r.Bare = !d.Spaced && r.splitBare(d.Separator, row, limit)
+	for !r.Bare && len(r.Cells) <= limit {
 		if d.Spaced && len(r.Cells) > 0 {
 			row = strings.TrimLeft(row, " ")
 		}
@@ -88,6 +94,32 @@ func (r *Row) Split(d Dialect, row string, limit int) error {
 		row = row[end+1:]
 	}
 	return nil
+}
+
+// splitBare is Split for most rows. It reports false, and adds no cell, for one that is not Bare.
+func (r *Row) splitBare(separator byte, row string, limit int) bool {
+	const eachByte, lowBits = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	equal := func(word uint64, c byte) uint64 { // sets the high bit of each byte that is c
+		word ^= eachByte * uint64(c)
+		return ^(word&lowBits + lowBits | word | lowBits)
+	}
+	if len(row) < 8 {
+		return false
+	}
+	cells, start, text := r.Cells, 0, unsafe.Slice(unsafe.StringData(row), len(row))
+	for i := 0; i < len(row) && len(cells) <= limit; i += 8 {
+		at := min(i, len(row)-8) // the last word overlaps the one before
+		word := binary.LittleEndian.Uint64(text[at:]) >> (8 * (i - at) & 63)
+		if equal(word, '"')|equal(word, '\r') != 0 {
+			return false
+		}
+		for found := equal(word, separator); found != 0; found &= found - 1 {
+			end := i + bits.TrailingZeros64(found)/8
+			cells, start = append(cells, row[start:end]), end+1
+		}
+	}
+	r.Cells = append(cells, row[start:])
+	return true
 }
 
 // unquote reads the quoted cell that row opens with. If there is none, end is 0.
