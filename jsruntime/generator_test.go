@@ -38,7 +38,7 @@ var (
 		`see(NAME.PROP(VAL, __e.s))`, `see(NAME.PROP(/\d+/g, __e.s))`, `see(NAME.test(__e.s))`, `see(NAME.has(1))`, `see(__e.s.replace(NAME, '<$&>'))`, `see(__e.s.match(NAME))`,
 		`see(NAME === NAME)`, `see(NAME() === NAME())`, `see(KEY in NAME)`, `see([...NAME])`, `see({...NAME})`, `see(__e.list.map(NAME))`, `see(Object.entries(NAME))`,
 		`see(new Set([0, 1].map(() => VAL)).size)`, `for (const k in NAME) see(k)`, `for (const x of NAME) { see(x); break }`, `for (const [a, b] of Object.entries(NAME)) see(a)`,
-		`const [a, b] = NAME; see(b)`, `const {a, ...rest} = NAME; see(rest)`, `see(Object.isFrozen(NAME))`, `see(JSON.stringify(NAME))`,
+		`const [a, b = 1] = NAME; see(b)`, `const {a: {a = 2}, b} = NAME; see([a, b])`, `see('<' + NAME + VAL)`, `see([VAL, ...NAME, VAL])`, `see([...__e.s.matchAll(NAME)])`, `const {a, ...rest} = NAME; see(rest)`, `see(Object.isFrozen(NAME))`, `see(JSON.stringify(NAME))`,
 		`NAME[KEY] = __e.n`, `NAME.PROP = VAL`, `NAME.a = (NAME.a ?? 0) + 1`, `NAME.a.a = __e.n`, `NAME[0][0] = __e.n`, `NAME.prototype.a = __e.n`, `NAME.lastIndex++`, `NAME = VAL`,
 		`delete NAME[KEY]`, `delete NAME?.a?.[KEY]`, `({n: NAME[KEY]} = __e)`, `for (NAME.a of [__e.n]);`, `NAME.length = 3`,
 		`NAME.push(__e.n)`, `NAME.add(__e.n)`, `NAME.set(__e.n, 1)`, `NAME.get('a').a = __e.n`, `NAME.reverse()`, `NAME.shift()`, `NAME.unshift(1, 2)`, `NAME.splice(0, 1, 1, 2)`, `NAME.fill(__e.n)`,

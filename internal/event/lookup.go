@@ -3,7 +3,6 @@ package event
 import (
 	"hash/maphash"
 	"math/bits"
-	"slices"
 )
 
 // Most events have a few keys, so a search compares a one-byte tag of each, eight at a
@@ -24,6 +23,19 @@ func tagOf(key string) byte {
 	return byte(len(key))<<5 + key[0]*9 + key[len(key)-1]
 }
 
+// tags holds the tag of each position, the first in the lowest byte.
+type tags []uint64
+
+// with sets the tag of the last position, or of the next.
+func (t tags) with(position int, key string) tags {
+	word, shift := uint(position)/8, uint(position)%8*8
+	if word == uint(len(t)) {
+		return append(t, uint64(tagOf(key)))
+	}
+	t[word] = t[word]&^(0xff<<shift) | uint64(tagOf(key))<<shift
+	return t
+}
+
 // Find returns the position of key, or -1.
 func (o *Object) Find(key string) int {
 	n := o.Positions()
@@ -33,14 +45,11 @@ func (o *Object) Find(key string) int {
 	if len(o.index) > 0 || o.lookups > indexLookups {
 		return o.findIndexed(key)
 	}
-	if cap(o.tags)-n < 8 {
-		o.tags = slices.Grow(o.tags, 8)
-	}
-	tags, wanted, found := View(o.tags[:n+8]), eachByte*uint64(tagOf(key)), -1
-	for base := 0; base < n; base += 8 {
-		differences := load8(tags, base) ^ wanted
+	wanted, found := eachByte*uint64(tagOf(key)), -1
+	for word, eight := range o.tags {
+		differences := eight ^ wanted
 		for alike := (differences - eachByte) &^ differences & highBits; alike != 0; alike &= alike - 1 {
-			i := base + bits.TrailingZeros64(alike)>>3
+			i := 8*word + bits.TrailingZeros64(alike)>>3
 			if i >= n || !o.hasKeyAt(i, key) {
 				continue
 			}
@@ -56,13 +65,14 @@ func (o *Object) Find(key string) int {
 // linkRepeats searches for each key that might be a repeat. If there is then no index, there are none.
 func (o *Object) linkRepeats() {
 	var seen [256]bool
-	for i, tag := range o.tags {
+	for i := range o.fields {
+		tag := byte(o.tags[i/8] >> (i % 8 * 8))
 		if seen[tag] {
 			o.Find(o.KeyAt(i))
 		}
 		seen[tag] = true
 	}
-	o.linked = true
+	o.mayRepeat = false
 }
 
 func (o *Object) hasKeyAt(i int, key string) bool {

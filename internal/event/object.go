@@ -30,7 +30,7 @@ type Object struct {
 	fields    []field
 	edits     []edit
 	index     []int32  // see lookup.go; empty until it is needed
-	tags      []byte   // likewise, by position
+	tags      tags     // likewise, by position
 	heading   *heading // of the last row
 	skeletons *skeletons
 	parses    int // before there were skeletons
@@ -38,7 +38,7 @@ type Object struct {
 	edited    bool
 	unindexed bool // text came from Load, and nothing has needed its fields yet
 	notUTF8   bool
-	linked    bool // every repeated key has been found; see linkRepeats
+	mayRepeat bool // it has text, whose keys have not been compared; see linkRepeats
 }
 
 // field has no pointers, so that indexing an event is a few plain stores for each key.
@@ -70,7 +70,7 @@ func (o *Object) Reset() {
 	}
 	o.fields, o.edits, o.tags, o.index = o.fields[:0], o.edits[:0], o.tags[:0], o.index[:0]
 	o.text, o.lookups = "", 0
-	o.edited, o.unindexed, o.notUTF8, o.linked = false, false, false, false
+	o.edited, o.unindexed, o.notUTF8, o.mayRepeat = false, false, false, false
 }
 
 // Parse makes o the object that text spells. After an error o is empty.
@@ -98,7 +98,7 @@ func (o *Object) Parse(text string) error {
 		return o.Parse(s.oneLine(text[start:end]))
 	}
 	// Text before the brace stays in place for the offsets' sake, so it must not be copied whole.
-	o.text, o.edited, o.notUTF8 = text[:end], start > 0, s.notUTF8
+	o.text, o.edited, o.notUTF8, o.mayRepeat = text[:end], start > 0, s.notUTF8, true
 	return nil
 }
 
@@ -106,7 +106,7 @@ func (o *Object) Parse(text string) error {
 // It costs nothing unless a field is asked for.
 func (o *Object) Load(text string) {
 	o.Reset()
-	o.text, o.unindexed = text, true
+	o.text, o.unindexed, o.mayRepeat = text, true, true
 }
 
 func (o *Object) scanLoaded() {
@@ -118,7 +118,7 @@ func (o *Object) scanLoaded() {
 // Clone returns a copy of o that shares no memory with it.
 func (o *Object) Clone() *Object {
 	if o.edited || o.unindexed || o.text == "" {
-		return &Object{text: View(o.Append(nil)), unindexed: true, notUTF8: o.notUTF8}
+		return &Object{text: View(o.Append(nil)), unindexed: true, mayRepeat: true, notUTF8: o.notUTF8}
 	}
 	clone := new(Object)
 	clone.CopyFrom(o) // any edits are decoded keys, in memory of their own
@@ -132,6 +132,7 @@ func (o *Object) CopyFrom(source *Object) {
 	o.fields, o.edits = append(o.fields, source.fields...), append(o.edits, source.edits...)
 	o.index, o.tags = append(o.index, source.index...), append(o.tags, source.tags...)
 	o.text, o.edited, o.unindexed, o.notUTF8 = source.text, source.edited, source.unindexed, source.notUTF8
+	o.mayRepeat = source.mayRepeat
 }
 
 // Save is CopyFrom for a copy that will seldom be used, and so need not have its fields ready.
@@ -212,7 +213,7 @@ func (o *Object) Set(key string, v Value) {
 // Add is Set for a key that o is known not to have. It returns the new position.
 func (o *Object) Add(key string, v Value) int {
 	position := o.Positions()
-	o.fields, o.tags = append(o.fields, field{}), append(o.tags, tagOf(key))
+	o.fields, o.tags = append(o.fields, field{}), o.tags.with(position, key)
 	o.newEdit(&o.fields[position], key, v)
 	if len(o.index) > 0 {
 		o.indexLast()
@@ -233,7 +234,7 @@ func (o *Object) decodeLastKey(quoted string) {
 		return
 	}
 	last := len(o.fields) - 1
-	o.fields[last].keyEnd, o.tags[last] = 0, tagOf(key)
+	o.fields[last].keyEnd, o.tags = 0, o.tags.with(last, key)
 	o.newEdit(&o.fields[last], key, Value{})
 }
 
@@ -297,7 +298,7 @@ func (o *Object) All() iter.Seq2[string, Value] {
 
 // Counts reports whether the field at a position is neither removed nor a repeat.
 func (o *Object) Counts(i int) bool {
-	if !o.linked {
+	if o.mayRepeat {
 		o.linkRepeats()
 	}
 	return o.fields[i].edit != removed && (len(o.index) == 0 || o.Find(o.KeyAt(i)) == i)

@@ -7,7 +7,7 @@ type heading struct {
 	keys   []string
 	text   string
 	fields []field
-	tags   []byte
+	tags   tags
 }
 
 func newHeading(keys []string) *heading {
@@ -16,7 +16,7 @@ func newHeading(keys []string) *heading {
 		start := int32(len(text))
 		text = append(AppendQuoted(text, key), ':')
 		h.fields = append(h.fields, field{start: start, valueStart: int32(len(text)), end: int32(len(text)), edit: int32(i + 1)})
-		h.tags = append(h.tags, tagOf(key))
+		h.tags = h.tags.with(i, key)
 	}
 	h.text = string(text)
 	return h

@@ -180,7 +180,7 @@ func (s *scanner) object(i, depth int, into *Object) int {
 			into.fields = into.fields[:n+1]
 			f := &into.fields[n] // filled in place: copying a field that was built on the stack stalls the processor
 			f.start, f.keyEnd, f.valueStart, f.end, f.twin, f.edit = int32(start), int32(keyEnd), int32(valueStart), int32(i), 0, 0
-			into.tags = append(into.tags, tagOf(text[start+1:keyEnd-1]))
+			into.tags = into.tags.with(n, text[start+1:keyEnd-1])
 			if !plainKey {
 				into.decodeLastKey(text[start:keyEnd])
 			}

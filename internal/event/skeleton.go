@@ -2,7 +2,6 @@ package event
 
 import (
 	"cmp"
-	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"slices"
@@ -89,9 +88,8 @@ func (o *Object) parseBySkeleton(text string) bool {
 	if !valid {
 		return false
 	}
-	o.fields, o.tags = slices.Grow(o.fields, len(fields))[:len(fields)], slices.Grow(o.tags, len(fields)+8)[:len(fields)]
-	placeFields(o.fields, o.tags, fields, text, unsafe.Pointer(&k.offsets[0]))
-	o.text = text
+	o.text, o.mayRepeat = text, true
+	o.placeFields(fields, unsafe.Pointer(&k.offsets[0]))
 	return true
 }
 
@@ -112,24 +110,24 @@ func (k *skeletons) fieldsOf(skeleton []byte) (_ []field, valid bool) {
 	return k.scanned.fields, true
 }
 
-// placeFields turns the fields of a skeleton into those of its text. All of their offsets lie within
-// the skeleton, and the compiler's checks of that would double the work. tags has room for 8 more.
-func placeFields(fields []field, tags []byte, ofSkeleton []field, text string, offsets unsafe.Pointer) {
+// placeFields turns the fields of a skeleton into those of its text. All of their offsets
+// lie within the skeleton, and the compiler's checks of that would double the work.
+func (o *Object) placeFields(ofSkeleton []field, offsets unsafe.Pointer) {
 	inText := func(i int32) int32 { return int32(*(*uint16)(unsafe.Add(offsets, 2*int(i)))) }
-	fields = fields[:len(ofSkeleton)]
-	var eight uint64 // tags are written as Find reads them, or the processor would stall there
+	o.fields = slices.Grow(o.fields, len(ofSkeleton))[:len(ofSkeleton)]
+	fields, text := o.fields, unsafe.Pointer(unsafe.StringData(o.text))
 	for i := range ofSkeleton {
 		from, f := &ofSkeleton[i], &fields[i]
-		start, keyEnd := inText(from.start), inText(from.keyEnd)
-		f.start, f.keyEnd, f.valueStart, f.end, f.twin, f.edit = start, keyEnd, inText(from.valueStart), inText(from.end), 0, 0
-		key := unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), start+1)), uint32(keyEnd-start-2))
-		eight = eight>>8 | uint64(tagOf(key))<<56
-		if i%8 == 7 {
-			binary.LittleEndian.PutUint64(tags[i-7:], eight)
-		}
+		f.start, f.keyEnd, f.valueStart, f.end, f.twin, f.edit = inText(from.start), inText(from.keyEnd), inText(from.valueStart), inText(from.end), 0, 0
 	}
-	rest := len(fields) % 8
-	binary.LittleEndian.PutUint64(tags[len(fields)-rest:cap(tags)], eight>>(64-8*rest))
+	for ; len(fields) > 0; fields = fields[min(len(fields), 8):] {
+		var eight uint64
+		for i := min(len(fields), 8) - 1; i >= 0; i-- {
+			f := &fields[i]
+			eight = eight<<8 | uint64(tagOf(unsafe.String((*byte)(unsafe.Add(text, f.start+1)), uint32(f.keyEnd-f.start-2))))
+		}
+		o.tags = append(o.tags, eight)
+	}
 }
 
 // hasValidEscapes takes text in which every backslash is inside a string.

@@ -96,7 +96,7 @@ func (w *Worker) load() {
 	}
 	var helpers []goja.Value
 	for _, name := range w.program.needs.Helpers {
-		helpers = append(helpers, vm.ToValue(env.Helper(name)))
+		helpers = append(helpers, env.Helper(name))
 	}
 	setMain := vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		w.main, w.release = value.NativeOf(call.Argument(0)), value.NativeOf(call.Argument(1))

@@ -26,11 +26,7 @@ func (o *optimizer) guard(node ast.Node, parents []ast.Node) ast.Node {
 		o.guardResult(node, parents)
 	case *ast.SpreadElement:
 		if !is[*ast.ObjectLiteral](syntax.Parent(parents, 1)) {
-			node.Expression = o.call(Spread, node, node.Expression)
-		}
-	case *ast.TemplateLiteral:
-		if node.Tag == nil && len(node.Expressions) > 1 && o.repeats(parents) {
-			return o.call(CheckText, node, node)
+			node.Expression = o.call(Spread, node, o.consumed(node.Expression))
 		}
 	case *ast.AssignExpression:
 		if node.Operator == token.PLUS && !is[*ast.NumberLiteral](node.Right) && o.repeats(parents) {

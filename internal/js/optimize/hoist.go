@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/token"
 
 	"github.com/restamp/restamp/internal/js/syntax"
 )
@@ -172,7 +171,7 @@ func hasOwnContext(node ast.Node) bool {
 // where release lets go of the lifted variables' values. Nothing moved can hide a module's variable from the module.
 func (o *optimizer) moveVariables() {
 	var moved, body, release []ast.Statement
-	nothing := &ast.UnaryExpression{Operator: token.VOID, Idx: o.Main.Idx0(), Operand: integer(0, o.Main)}
+	nothing := undefined(o.Main)
 	for _, statement := range o.Main.Body.List {
 		variables := o.declaredBy(statement)
 		switch {
@@ -189,7 +188,7 @@ func (o *optimizer) moveVariables() {
 				if is[*ast.Identifier](binding.Target) && o.Scopes.Variable(binding.Target) == nil { // a temporary
 					body = append(body, let(binding.Target, binding.Initializer))
 				} else {
-					body = append(body, &ast.ExpressionStatement{Expression: assign(binding.Target, cmp.Or(binding.Initializer, ast.Expression(nothing)))})
+					body = append(body, &ast.ExpressionStatement{Expression: assign(binding.Target, cmp.Or(binding.Initializer, nothing))})
 				}
 			}
 		}

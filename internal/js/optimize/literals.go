@@ -16,19 +16,35 @@ func (o *optimizer) lighten(node ast.Node, parents []ast.Node) ast.Node {
 	switch node := node.(type) {
 	case *ast.ArrayLiteral:
 		if !slices.Contains(node.Value, nil) {
-			return o.call(ArrayLiteral, node, node.Value...)
+			return o.arrayLiteral(node)
 		}
 	case *ast.ObjectLiteral:
 		// A light object never lets go of its deleted keys, so one that may be kept as a table must be ordinary.
 		if !o.Retains || slices.ContainsFunc(node.Value, func(p ast.Property) bool { return is[*ast.SpreadElement](p) }) {
 			return o.objectLiteral(node)
 		}
-	case *ast.LexicalDeclaration:
-		if is[*ast.BlockStatement](syntax.Parent(parents, 1)) && len(node.List) == 1 {
-			o.splitRest(node)
-		}
 	}
 	return node
+}
+
+// arrayLiteral makes one call for each spread, as objectLiteral does.
+func (o *optimizer) arrayLiteral(literal *ast.ArrayLiteral) ast.Expression {
+	arguments := []ast.Expression{&ast.NullLiteral{Idx: literal.Idx0()}}
+	for _, item := range literal.Value {
+		if spread, ok := item.(*ast.SpreadElement); ok {
+			source := spread.Expression.(*ast.CallExpression).ArgumentList[0] // without its guard
+			arguments = []ast.Expression{o.call(ArraySpread, spread, append(arguments, source)...)}
+		} else {
+			arguments = append(arguments, item)
+		}
+	}
+	switch {
+	case is[*ast.NullLiteral](arguments[0]):
+		return o.call(ArrayLiteral, literal, arguments[1:]...)
+	case len(arguments) == 1:
+		return arguments[0]
+	}
+	return o.call(ArrayEnd, literal, arguments...)
 }
 
 // keyOf returns the text of a key that is not computed, or "".
@@ -82,29 +98,4 @@ func (o *optimizer) ordinaryLiteral(literal *ast.ObjectLiteral) ast.Expression {
 		}
 	}
 	return literal
-}
-
-// splitRest turns `const {a, ...rest} = x` into `const t = x, {a} = t, rest = ObjectRest(t, "a")`.
-func (o *optimizer) splitRest(declaration *ast.LexicalDeclaration) {
-	binding := declaration.List[0]
-	pattern, ok := binding.Target.(*ast.ObjectPattern)
-	if !ok || pattern.Rest == nil || syntax.IsFunction(binding.Initializer) || is[*ast.ClassLiteral](binding.Initializer) { // those would be named t
-		return
-	}
-	source := temporary(pattern)
-	arguments := []ast.Expression{source}
-	for _, property := range pattern.Properties {
-		key, _, computed := dataProperty(property)
-		if key == nil || computed {
-			binding.Initializer = o.call(OwnKeys, binding.Initializer, binding.Initializer)
-			return
-		}
-		arguments = append(arguments, key)
-	}
-	declaration.List = []*ast.Binding{
-		{Target: source, Initializer: binding.Initializer},
-		{Target: pattern, Initializer: source},
-		{Target: pattern.Rest.(ast.BindingTarget), Initializer: o.call(ObjectRest, pattern, arguments...)},
-	}
-	pattern.Rest = nil
 }

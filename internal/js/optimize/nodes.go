@@ -22,8 +22,8 @@ func identifier(name string, at ast.Node) *ast.Identifier {
 }
 
 // temporary returns a variable that no script can spell, and that is one node's own.
-func temporary(at ast.Node) *ast.Identifier {
-	return identifier(fmt.Sprint("temporary ", at.Idx0()), at)
+func temporary(role string, at ast.Node) *ast.Identifier {
+	return identifier(fmt.Sprint(role, " ", at.Idx0()), at)
 }
 
 // path returns the expression a.b.c.
@@ -39,6 +39,10 @@ func integer(n int, at ast.Node) ast.Expression {
 	return &ast.NumberLiteral{Idx: at.Idx0(), Literal: strconv.Itoa(n), Value: int64(n)}
 }
 
+func undefined(at ast.Node) ast.Expression {
+	return &ast.UnaryExpression{Operator: token.VOID, Idx: at.Idx0(), Operand: integer(0, at)}
+}
+
 func text(id *ast.Identifier) *ast.StringLiteral {
 	return &ast.StringLiteral{Idx: id.Idx, Value: id.Name}
 }
@@ -47,12 +51,16 @@ func assign(target, value ast.Expression) *ast.AssignExpression {
 	return &ast.AssignExpression{Operator: token.ASSIGN, Left: target, Right: value}
 }
 
-// hold assigns to scratch, without giving a function that name.
-func hold(value ast.Expression) ast.Expression {
+// unnamed keeps a function from taking the name of the variable that it is assigned to.
+func unnamed(value ast.Expression) ast.Expression {
 	if syntax.IsFunction(value) || is[*ast.ClassLiteral](value) {
-		value = &ast.SequenceExpression{Sequence: []ast.Expression{integer(0, value), value}}
+		return &ast.SequenceExpression{Sequence: []ast.Expression{integer(0, value), value}}
 	}
-	return assign(identifier(scratch, value), value)
+	return value
+}
+
+func hold(value ast.Expression) ast.Expression {
+	return assign(identifier(scratch, value), unnamed(value))
 }
 
 func let(target ast.BindingTarget, value ast.Expression) *ast.LexicalDeclaration {
@@ -72,8 +80,12 @@ func call(callee ast.Expression, arguments ...ast.Expression) *ast.CallExpressio
 }
 
 func (o *optimizer) call(helper Helper, at ast.Node, arguments ...ast.Expression) *ast.CallExpression {
-	o.helpers[helper] = true
-	return call(identifier(string(helper), at), arguments...)
+	return call(o.helper(helper, at), arguments...)
+}
+
+func (o *optimizer) helper(name Helper, at ast.Node) *ast.Identifier {
+	o.helpers[name] = true
+	return identifier(string(name), at)
 }
 
 func is[T ast.Node](node ast.Node) bool {

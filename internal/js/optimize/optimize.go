@@ -29,6 +29,13 @@ const (
 // The other helpers stand in for syntax.
 const (
 	ArrayLiteral Helper = "helper array literal"
+	// ArraySpread builds [a, ...more], up to and including one spread. It takes the array so far or
+	// null, then items, and last whatever is spread. ArrayEnd is the same without that.
+	ArraySpread Helper = "helper array spread"
+	ArrayEnd    Helper = "helper array end"
+	// Sum is + for two operands, one of them a string, and then any more strings. Template converts as a template does.
+	Sum      Helper = "helper sum"
+	Template Helper = "helper template"
 	// ObjectLiteral builds {a: 1, ...more}, up to and including one spread. It takes the object
 	// so far or null, then pairs of a key and a value, and last whatever is spread.
 	ObjectLiteral Helper = "helper object literal"
@@ -40,10 +47,12 @@ const (
 	Take      Helper = "helper take"      // (x, n) is an array that opens with the first n items of x
 	Spread    Helper = "helper spread"    // is Iterate, and throws for a list that is too long to copy
 	Enumerate Helper = "helper enumerate" // returns an iterator over the keys that for-in gives
+	MatchAll  Helper = "helper match all" // is Iterate(x.matchAll(pattern))
 	Length    Helper = "helper length of"
 	Method    Helper = "helper method " // followed by a name: (x, ...arguments) is x.name(...arguments)
 	// Reuse takes the number of a site and its inputs. If it has no value, one is made and passed through Keep.
 	Reuse Helper = "helper reuse"
+	Kept  Helper = "helper kept" // is no function: Kept[number] is Reuse for a site with no inputs
 	Keep  Helper = "helper keep"
 )
 
@@ -95,7 +104,8 @@ func Rewrite(tree *syntax.Tree, isBuiltin func(name string) bool) Result {
 		if moves && slices.Contains(parents, ast.Node(o.Main)) {
 			o.bindGlobal(node, isBuiltin)
 		}
-		return o.reuse(node, o.lighten(o.shorten(o.guard(node, parents), parents), parents))
+		o.unpack(node)
+		return o.reuse(node, o.lighten(o.shorten(o.guard(o.join(node), parents), parents), parents))
 	})
 	if moves {
 		o.moveVariables()
@@ -113,7 +123,7 @@ var commonGlobals = strings.Fields(`Array BigInt Boolean C Date Error Infinity J
 
 // commonFunctions are too. They make no use of this, unless a module has put others in their place.
 var commonFunctions = strings.Fields(`Array.isArray Date.now Date.parse JSON.parse JSON.stringify Math.abs Math.ceil Math.floor Math.imul Math.max
-	Math.min Math.round Number.isFinite Number.isInteger Object.assign Object.entries Object.fromEntries Object.hasOwn Object.keys Object.values`)
+	Math.min Math.round Math.trunc Number.isFinite Number.isInteger Object.assign Object.entries Object.fromEntries Object.hasOwn Object.keys Object.values`)
 
 func (o *optimizer) bindGlobal(node ast.Node, isBuiltin func(string) bool) {
 	if name := o.Scopes.Global(node); slices.Contains(commonGlobals, name) && !o.Scopes.AssignsGlobal(name) {

@@ -10,25 +10,26 @@ import (
 	"github.com/restamp/restamp/internal/js/syntax"
 )
 
-// textMethods are worth a helper. It works for any receiver, so the list bears on speed alone.
-var textMethods = strings.Fields(`charAt charCodeAt endsWith includes indexOf lastIndexOf match padEnd padStart replace replaceAll
-	slice split startsWith substr substring toLowerCase toUpperCase trim trimEnd trimStart`)
+// commonMethods are worth a helper. It works for any receiver, so the list bears on speed alone.
+var commonMethods = strings.Fields(`at charAt charCodeAt endsWith includes indexOf lastIndexOf match matchAll padEnd padStart repeat replace replaceAll
+	slice split startsWith substr substring toLowerCase toUpperCase trim trimEnd trimStart
+	concat every filter flatMap forEach join map push reduce some sort
+	exec test getTime toISOString`)
 
-// shorten replaces the syntax for which goja allocates: iterators, references, and an object for each string whose method is called.
+// shorten replaces the syntax for which goja allocates: iterators, references and negative numbers. It also spares common methods the search for them.
 func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 	inChain := func() bool { return slices.ContainsFunc(parents, is[*ast.OptionalChain]) } // which a helper would cut
 	switch node := node.(type) {
 	case *ast.ForInStatement:
 		return &ast.ForOfStatement{For: node.For, Into: node.Into, Source: o.call(Enumerate, node.Source, node.Source), Body: node.Body}
 	case *ast.ForOfStatement:
-		o.shortenItem(node)
-		node.Source = o.call(Iterate, node.Source, node.Source)
-	case *ast.Binding:
-		if isFlatPattern(node.Target) && is[*ast.LexicalDeclaration](syntax.Parent(parents, 1)) {
-			*node = *o.take(node.Target, node.Initializer)
+		node.Source = o.call(Iterate, node.Source, o.consumed(node.Source))
+	case *ast.UnaryExpression:
+		if number, ok := node.Operand.(*ast.NumberLiteral); ok && node.Operator == token.MINUS {
+			if n, ok := number.Value.(int64); ok && n != 0 {
+				return &ast.NumberLiteral{Idx: node.Idx, Literal: "-" + number.Literal, Value: -n}
+			}
 		}
-	case *ast.ArrowFunctionLiteral:
-		o.shortenParameters(node)
 	case *ast.AssignExpression:
 		return expandLogicalAssignment(node)
 	case *ast.DotExpression:
@@ -37,8 +38,11 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 			return o.callFor(Length, node)
 		}
 	case *ast.CallExpression:
+		if o.Scopes.GlobalPath(node.Callee) == "Array.from" && !o.modulesRun && len(node.ArgumentList) > 0 {
+			o.consumed(node.ArgumentList[0])
+		}
 		method, ok := node.Callee.(*ast.DotExpression)
-		if ok && slices.Contains(textMethods, method.Identifier.Name.String()) && !is[*ast.SuperExpression](method.Left) &&
+		if ok && slices.Contains(commonMethods, method.Identifier.Name.String()) && !is[*ast.SuperExpression](method.Left) &&
 			!slices.ContainsFunc(node.ArgumentList, hasEffects) && !inChain() {
 			return o.callFor(Method+Helper(method.Identifier.Name.String()), method, node.ArgumentList...)
 		}
@@ -46,59 +50,13 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 	return node
 }
 
-// isFlatPattern reports whether a target is an array pattern during which none of the script runs: [a, , b].
-func isFlatPattern(target ast.BindingTarget) bool {
-	pattern, ok := target.(*ast.ArrayPattern)
-	return ok && pattern.Rest == nil && len(pattern.Elements) > 0 &&
-		!slices.ContainsFunc(pattern.Elements, func(element ast.Expression) bool { return element != nil && !is[*ast.Identifier](element) })
-}
-
-// take returns `{0: a, 1: b} = Take(source, 2)` for a flat pattern, which needs no iterator.
-func (o *optimizer) take(target ast.BindingTarget, source ast.Expression) *ast.Binding {
-	list := target.(*ast.ArrayPattern)
-	pattern := &ast.ObjectPattern{LeftBrace: list.LeftBracket, RightBrace: list.RightBracket}
-	for i, element := range list.Elements {
-		if element != nil {
-			pattern.Properties = append(pattern.Properties, &ast.PropertyKeyed{Key: integer(i, element), Kind: ast.PropertyKindValue, Value: element})
-		}
+// consumed is for an expression whose value is only iterated over, so that the script never has its iterator.
+func (o *optimizer) consumed(source ast.Expression) ast.Expression {
+	if helperOf(source) == Method+"matchAll" {
+		call := source.(*ast.CallExpression)
+		call.Callee = o.helper(MatchAll, call.Callee)
 	}
-	return &ast.Binding{Target: pattern, Initializer: o.call(Take, source, source, integer(len(list.Elements), list))}
-}
-
-// takeBefore returns `{ let [a, b] = t; body }`, and t to stand in the pattern's place.
-func (o *optimizer) takeBefore(pattern ast.BindingTarget, body ast.Statement, kind token.Token) (*ast.Identifier, *ast.BlockStatement) {
-	declaration := &ast.LexicalDeclaration{Idx: pattern.Idx0(), Token: kind, List: []*ast.Binding{o.take(pattern, temporary(pattern))}}
-	return temporary(pattern), block(pattern, declaration, body)
-}
-
-// shortenItem moves a loop's pattern into its body, unless the loop's head names one of its variables, which should throw.
-func (o *optimizer) shortenItem(loop *ast.ForOfStatement) {
-	item, ok := loop.Into.(*ast.ForDeclaration)
-	movable := ok && isFlatPattern(item.Target) && !o.evals
-	syntax.Walk(loop.Source, func(node ast.Node, _ []ast.Node) {
-		v := o.Scopes.Variable(node)
-		movable = movable && (v == nil || v.Scope != ast.Node(loop))
-	})
-	if movable && item.IsConst {
-		item.Target, loop.Body = o.takeBefore(item.Target, loop.Body, token.CONST)
-	} else if movable {
-		item.Target, loop.Body = o.takeBefore(item.Target, loop.Body, token.LET)
-	}
-}
-
-// shortenParameters moves a last parameter's pattern into the body, where no parameter can see another.
-func (o *optimizer) shortenParameters(function *ast.ArrowFunctionLiteral) {
-	parameters := function.ParameterList.List
-	at := slices.IndexFunc(parameters, func(p *ast.Binding) bool { return !is[*ast.Identifier](p.Target) })
-	if at < 0 || at != len(parameters)-1 || !isFlatPattern(parameters[at].Target) || function.ParameterList.Rest != nil || len(function.DeclarationList) > 0 ||
-		slices.ContainsFunc(parameters, func(p *ast.Binding) bool { return p.Initializer != nil }) {
-		return
-	}
-	body, ok := function.Body.(ast.Statement)
-	if !ok {
-		body = &ast.ReturnStatement{Return: function.Body.Idx0(), Argument: function.Body.(*ast.ExpressionBody).Expression}
-	}
-	parameters[at].Target, function.Body = o.takeBefore(parameters[at].Target, body, token.LET)
+	return source
 }
 
 // expandLogicalAssignment turns `x ??= y` into `x ?? (x = y)`.
@@ -123,8 +81,7 @@ func hasEffects(argument ast.Expression) (found bool) {
 	syntax.Walk(argument, func(node ast.Node, parents []ast.Node) {
 		switch node := node.(type) {
 		case *ast.CallExpression:
-			helper := Helper(syntax.DottedName(node.Callee))
-			found = found || !slices.ContainsFunc(parents, syntax.IsFunction) && helper != Reuse && helper != Keep && helper != Length
+			found = found || !slices.ContainsFunc(parents, syntax.IsFunction) && !slices.Contains([]Helper{Reuse, Keep, Length, Sum, ArrayLiteral}, helperOf(node))
 		case *ast.AssignExpression, *ast.NewExpression, *ast.YieldExpression, *ast.SpreadElement, *ast.UnaryExpression, *ast.TemplateLiteral:
 			found = found || !slices.ContainsFunc(parents, syntax.IsFunction) && !isConstant(node.(ast.Expression))
 		}

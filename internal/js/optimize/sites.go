@@ -144,6 +144,11 @@ func (o *optimizer) reuse(was, now ast.Node) ast.Node {
 		value = &ast.DotExpression{Left: &ast.ObjectLiteral{LeftBrace: was.Idx0(), RightBrace: was.Idx0(), Value: []ast.Property{property}}, Identifier: *s.name}
 	}
 	o.numbered++
-	kept := o.call(Reuse, was, append([]ast.Expression{integer(o.numbered-1, was)}, s.inputs...)...)
+	var kept ast.Expression
+	if number := integer(o.numbered-1, was); len(s.inputs) > 0 {
+		kept = o.call(Reuse, was, append([]ast.Expression{number}, s.inputs...)...)
+	} else { // which takes half the time of a call
+		kept = &ast.BracketExpression{Left: o.helper(Kept, was), Member: number, LeftBracket: was.Idx0(), RightBracket: was.Idx0()}
+	}
 	return &ast.BinaryExpression{Operator: token.COALESCE, Left: kept, Right: o.call(Keep, was, value)}
 }

@@ -1,6 +1,7 @@
 package private
 
 import (
+	"iter"
 	"unsafe"
 
 	"github.com/dop251/goja"
@@ -106,6 +107,18 @@ func Shift(o *goja.Object) goja.Value {
 	a.values[0] = nil
 	a.values, a.length, a.objCount = a.values[1:], a.length-1, a.objCount-1
 	return first
+}
+
+// Entries returns nil unless o is a Map or a Set, whose values are nil. It must not change while they are yielded.
+func Entries(o *goja.Object) (entries iter.Seq2[goja.Value, goja.Value], isMap bool) {
+	self := implementationOf(o)
+	if self.Methods != kinds.set && self.Methods != kinds.mapping {
+		return nil, false
+	}
+	return func(yield func(key, value goja.Value) bool) {
+		for entry := (*collection)(self.Data).m.iterFirst; entry != nil && yield(entry.key, entry.value); entry = entry.iterNext {
+		}
+	}, self.Methods == kinds.mapping
 }
 
 // Millis returns the place of a Date's time, or nil if v is no Date. That of an invalid one is out of range.

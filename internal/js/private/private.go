@@ -66,6 +66,12 @@ type arrayObject struct {
 	lengthProp               valueProperty
 }
 
+// collection is a Map or a Set.
+type collection struct {
+	baseObject baseObject
+	m          *orderedMap
+}
+
 type dateObject struct {
 	baseObject baseObject
 	msec       int64
@@ -121,7 +127,7 @@ type baseFuncObject struct {
 }
 
 // kinds holds the method tables that tell goja's types apart.
-var kinds struct{ array, date, regexp, dynamicObject, dynamicArray, property, imported, next unsafe.Pointer }
+var kinds struct{ plain, set, mapping, array, date, regexp, dynamicObject, dynamicArray, property, imported, next unsafe.Pointer }
 
 // codeOffsets says where each type of native function keeps its [Code].
 var codeOffsets = map[unsafe.Pointer]uintptr{}
@@ -129,29 +135,26 @@ var codeOffsets = map[unsafe.Pointer]uintptr{}
 // Check must succeed before anything else here is called.
 var Check = sync.OnceValue(func() error {
 	vm := goja.New()
-	expression, err := vm.New(vm.Get("RegExp"))
+	made, err := vm.RunString("[new RegExp, [].values().next, new Date, new Set, new Map]")
 	if err != nil {
 		return err
 	}
-	next, err := vm.RunString("[].values().next")
-	if err != nil {
-		return err
-	}
-	date, err := vm.New(vm.Get("Date"))
-	if err != nil {
-		return err
-	}
+	sample := func(i int64) *goja.Object { return made.(*goja.Object).GetIdx(i).(*goja.Object) }
+	expression, next, date, set, mapping := sample(0), sample(1), sample(2), sample(3), sample(4)
 	array, dynamic, list := vm.NewArray(), vm.NewDynamicObject(nil), vm.NewDynamicArray(nil)
 	imported := vm.ToValue("é")
 	err = errors.Join(
 		compare(reflect.TypeFor[object](), reflect.TypeFor[goja.Object]()),
+		compare(reflect.TypeFor[baseObject](), typeBehind(vm.NewObject())),
 		compare(reflect.TypeFor[arrayObject](), typeBehind(array)),
+		compare(reflect.TypeFor[collection](), typeBehind(set)),
+		compare(reflect.TypeFor[collection](), typeBehind(mapping)),
 		compare(reflect.TypeFor[dateObject](), typeBehind(date)),
 		compare(reflect.TypeFor[regexpObject](), typeBehind(expression)),
 		compare(reflect.TypeFor[dynamicObject](), typeBehind(dynamic)),
 		compare(reflect.TypeFor[dynamicArray](), typeBehind(list)),
 		compare(reflect.TypeFor[importedString](), reflect.TypeOf(imported).Elem()),
-		compare(reflect.TypeFor[iteratorNextFunction](), typeBehind(next.(*goja.Object))),
+		compare(reflect.TypeFor[iteratorNextFunction](), typeBehind(next)),
 		noteCode(vm.Get("RegExp")), noteCode(vm.Get("Date")),
 	)
 	if err != nil {
@@ -159,8 +162,9 @@ var Check = sync.OnceValue(func() error {
 	}
 	kinds.array, kinds.regexp = implementationOf(array).Methods, implementationOf(expression).Methods
 	kinds.dynamicObject, kinds.dynamicArray = implementationOf(dynamic).Methods, implementationOf(list).Methods
-	kinds.next = implementationOf(next.(*goja.Object)).Methods
-	kinds.date = implementationOf(date).Methods
+	kinds.set, kinds.mapping = implementationOf(set).Methods, implementationOf(mapping).Methods
+	kinds.next = implementationOf(next).Methods
+	kinds.plain, kinds.date = implementationOf(vm.NewObject()).Methods, implementationOf(date).Methods
 	lastIndex := baseOf(expression).values["lastIndex"]
 	kinds.property, kinds.imported = WordsOf(&lastIndex).Methods, WordsOf(&imported).Methods
 	return compare(reflect.TypeFor[valueProperty](), reflect.TypeOf(lastIndex).Elem())

@@ -89,6 +89,15 @@ func (p Property) Freeze(owner, onAssign *goja.Object) {
 // IsBare reports whether an ordinary object that a script made has no properties.
 func IsBare(o *goja.Object) bool { return len(baseOf(o).values) == 0 && baseOf(o).symValues == nil }
 
+// HasNoMethods reports whether o is a Date with no properties, or a regular expression with none but lastIndex.
+func HasNoMethods(o *goja.Object) bool {
+	kind := implementationOf(o).Methods
+	return kind == kinds.date && len(baseOf(o).values) == 0 || kind == kinds.regexp && len(baseOf(o).values) == 1
+}
+
+// Settle tells a frozen Object.prototype that goja has no more of it to make, which halves the search for a key that it lacks.
+func Settle(objectPrototype *goja.Object) { implementationOf(objectPrototype).Methods = kinds.plain }
+
 // PreventExtensions is Object.preventExtensions for an ordinary object.
 func PreventExtensions(o *goja.Object) { baseOf(o).extensible = false }
 

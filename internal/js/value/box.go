@@ -77,7 +77,21 @@ func newBoxes(vm *goja.Runtime, retains bool) boxes {
 }
 
 // Int returns a JavaScript number. n is within ±2^53.
-func (b *boxes) Int(n int64) goja.Value { return b.integers.box(n) }
+func (b *boxes) Int(n int64) (v goja.Value) {
+	if uint64(n) < uint64(len(smallIntegers)) && b.integers.methods != nil {
+		*private.WordsOf(&v) = private.Words{Methods: b.integers.methods, Data: unsafe.Pointer(&smallIntegers[n])}
+		return v
+	}
+	return b.integers.box(n)
+}
+
+// smallIntegers serve most lengths, indexes and characters.
+var smallIntegers = func() (all [256]int64) {
+	for i := range all {
+		all[i] = int64(i)
+	}
+	return all
+}()
 
 // ASCII returns the content of v, if v is a string that goja is holding as flat ASCII.
 func (b *boxes) ASCII(v goja.Value) (string, bool) {

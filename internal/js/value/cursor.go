@@ -11,9 +11,12 @@ import (
 type cursor struct {
 	heap *Heap
 	self *goja.Object
-	// Either list is an array, read as it is at each step, or keys are those of owner, which are skipped once deleted.
+	// It goes through one of these: list, an array that is read as it is at each step; the keys of
+	// owner, which are skipped once deleted; the matches of pattern in text; or the characters of text.
 	list, owner *goja.Object
 	keys        []goja.Value
+	pattern     *pattern
+	text        subject
 	index       int
 	step        private.Step // next, bound once
 }
@@ -32,10 +35,9 @@ func (h *Heap) newCursor() *cursor {
 		return k
 	}
 	if pool.prototype == nil {
-		behind := func(self goja.Value) *cursor { return private.DynamicObject(self.(*goja.Object)).(*cursor) }
-		pool.next = private.NextMethod(h.VM, func(self *goja.Object) private.Step { return behind(self).step })
+		pool.next = private.NextMethod(h.VM, func(self *goja.Object) private.Step { return cursorOf(self).step })
 		pool.close = h.VM.ToValue(func(call goja.FunctionCall) goja.Value {
-			behind(call.This).end()
+			cursorOf(call.This).end()
 			return call.This
 		})
 		pool.prototype = h.VM.CreateObject(nil)
@@ -47,14 +49,42 @@ func (h *Heap) newCursor() *cursor {
 	return k
 }
 
-// iterate returns a cursor for an array, and anything else as it is.
+// cursorOf returns nil unless v is a cursor.
+func cursorOf(v goja.Value) *cursor {
+	if self, ok := v.(*goja.Object); ok {
+		k, _ := private.DynamicObject(self).(*cursor)
+		return k
+	}
+	return nil
+}
+
+// iterate returns a cursor for an array or a string, and anything else as it is.
 func (h *Heap) iterate(source goja.Value) goja.Value {
-	if _, ok := h.plainItems(source); !ok || !h.pristine {
+	_, isArray := h.plainItems(source)
+	if !h.pristine || !isArray && !goja.IsString(source) {
 		return source
 	}
 	k := h.newCursor()
-	k.list = source.(*goja.Object)
+	if isArray {
+		k.list = source.(*goja.Object)
+	} else {
+		k.text = h.subjectOf(source)
+	}
 	return k.self
+}
+
+// matchAll returns a helper that gives a cursor where it can, and otherwise calls the method.
+func (h *Heap) matchAll(method Native) Native {
+	return func(call goja.FunctionCall) goja.Value {
+		text, expression := call.Arguments[0], Args(call.Arguments).At(1)
+		state, ok := private.RegExpOf(expression)
+		if !ok || !goja.IsString(text) || !h.patterns.isPlain(expression, state) || !state.Flags().Global || (*state.LastIndex()).ToBoolean() {
+			return method(call)
+		}
+		k := h.newCursor()
+		k.pattern, k.text = h.patterns.patternOf(state), h.subjectOf(text)
+		return k.self
+	}
 }
 
 func (h *Heap) take(call goja.FunctionCall) goja.Value {
@@ -90,9 +120,14 @@ func (h *Heap) enumerate(source goja.Value) goja.Value {
 }
 
 func (k *cursor) next(goja.Value) (v goja.Value, ok bool) {
-	if k.list != nil {
+	switch {
+	case k.list != nil:
 		v = k.nextItem()
-	} else {
+	case k.pattern != nil:
+		v = k.nextMatch()
+	case k.text.value != nil:
+		v = k.nextCharacter()
+	default:
 		v = k.nextKey()
 	}
 	if v == nil {
@@ -111,6 +146,41 @@ func (k *cursor) nextItem() (item goja.Value) {
 	return item
 }
 
+// characterSize is that of the code point at index.
+func (k *cursor) characterSize() int {
+	if text := k.text.value; !k.text.isASCII && k.index+1 < text.Length() {
+		_, size := codePointAt([]uint16{text.CharAt(k.index), text.CharAt(k.index + 1)}, 0)
+		return size
+	}
+	return 1
+}
+
+func (k *cursor) nextCharacter() goja.Value {
+	start := k.index
+	if start == k.text.value.Length() {
+		return nil
+	}
+	k.index += k.characterSize()
+	return k.heap.slice(k.text, start, k.index)
+}
+
+func (k *cursor) nextMatch() goja.Value {
+	if k.index > k.text.value.Length() {
+		return nil
+	}
+	found := k.pattern.find(k.text, k.index, false)
+	if len(found) == 0 {
+		return nil
+	}
+	k.index = found[1]
+	if found[0] == found[1] && k.pattern.Unicode {
+		k.index += k.characterSize()
+	} else if found[0] == found[1] {
+		k.index++
+	}
+	return k.pattern.matchArray(k.text, found)
+}
+
 func (k *cursor) nextKey() goja.Value {
 	for k.index < len(k.keys) {
 		key := k.keys[k.index]
@@ -126,7 +196,7 @@ func (k *cursor) end() {
 	if cap(k.keys) > keptItems {
 		k.keys = nil
 	}
-	k.list, k.owner, k.keys, k.index = nil, nil, k.keys[:0], 0
+	k.list, k.owner, k.keys, k.pattern, k.text, k.index = nil, nil, k.keys[:0], nil, subject{}, 0
 	if pool := &k.heap.cursors; len(pool.spare) < keptValues {
 		pool.spare = append(pool.spare, k)
 	}

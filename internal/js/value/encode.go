@@ -72,6 +72,9 @@ func (e *encoder) value(dst []byte, v goja.Value, was *origin, at member) []byte
 	if v == nil {
 		v = goja.Undefined()
 	}
+	if _, isObject := v.(*goja.Object); !isObject && e.replacer == nil && !e.unusualSpelling && !goja.IsBigInt(v) {
+		return e.scalar(dst, v)
+	}
 	if t, ok := e.plainDate(v); ok && e.replacer == nil {
 		return append(timelib.AppendISO(append(dst, '"'), t), '"')
 	}

@@ -12,6 +12,7 @@ type freezer struct {
 	counted   map[*private.Code]bool       // see limitNesting
 	overrides map[propertyKey]*goja.Object // see override
 	variables map[variable]bool
+	reflected *reflectedSet // the innermost
 
 	// relied holds the built-ins that fast paths stand in for, while modules load.
 	relied  map[*goja.Object]bool
@@ -49,7 +50,10 @@ var reliedClasses = []string{"Object", "Array", "String", "RegExp", "Date", "Set
 // Globals that the modules add are their own variables.
 func (r *Realm) Load(modules func()) {
 	global, hidden := r.VM.GlobalObject(), itemsOf(Call(r.hiddenPrototypes))
-	r.relied = map[*goja.Object]bool{hidden[1].(*goja.Object).Prototype(): true}
+	r.relied = map[*goja.Object]bool{}
+	for _, v := range hidden {
+		r.relied[v.(*goja.Object).Prototype()] = true
+	}
 	for _, class := range reliedClasses {
 		r.relied[Lookup(r.VM, class)], r.relied[Lookup(r.VM, class, "prototype")] = true, true
 	}
@@ -76,6 +80,7 @@ func (r *Realm) Load(modules func()) {
 	for _, o := range r.pending {
 		r.Freeze(o)
 	}
+	private.Settle(r.objectPrototype)
 	r.relied, r.pending, r.loaded, r.pristine = nil, nil, true, !r.patched
 }
 
@@ -134,13 +139,36 @@ func (r *Realm) override(key propertyKey) *goja.Object {
 			if key.symbol == nil {
 				name = r.VM.ToValue(key.name)
 			}
-			if o, ok := call.This.(*goja.Object); !ok || !r.define(o, name, call.Argument(0)) {
+			o, ok := call.This.(*goja.Object)
+			switch asked := r.reflected; {
+			case ok && r.define(o, name, call.Argument(0)):
+			case asked != nil && asked.receiver.SameAs(call.This) && asked.key.SameAs(name):
+				asked.refused = true
+			default:
 				r.Throw("TypeError", "Cannot assign to read only property '%s'", name)
 			}
 			return nil
 		}).(*goja.Object)
 	}
 	return r.overrides[key]
+}
+
+// reflectedSet is a call to Reflect.set, which answers false where an assignment throws.
+type reflectedSet struct {
+	receiver, key goja.Value
+	refused       bool
+}
+
+func (r *Realm) answerRefusal(set Native) Native {
+	return func(call goja.FunctionCall) goja.Value {
+		outer, asked := r.reflected, &reflectedSet{receiver: call.Argument(0), key: call.Argument(1)}
+		if len(call.Arguments) > 3 {
+			asked.receiver = call.Arguments[3]
+		}
+		r.reflected = asked
+		defer func() { r.reflected = outer }()
+		return r.VM.ToValue(set(call).ToBoolean() && !asked.refused)
+	}
 }
 
 // Lazy defines a built-in that is made, and frozen, when it is first used. While the

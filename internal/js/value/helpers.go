@@ -6,11 +6,20 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/restamp/restamp/internal/js/optimize"
+	"github.com/restamp/restamp/internal/js/private"
 )
 
-// Helper returns one of the functions that a rewritten script calls. Package optimize describes them.
-func (c *Codec) Helper(name optimize.Helper) Native {
-	h := &c.Heap
+// Helper returns one of the values that a rewritten script uses. Package optimize describes them.
+func (h *Heap) Helper(name optimize.Helper) goja.Value {
+	if name == optimize.Kept {
+		kept := h.VM.NewDynamicArray(keptBySite{h})
+		Must(kept.SetPrototype(nil))
+		return kept
+	}
+	return h.VM.ToValue(h.helperFunction(name))
+}
+
+func (h *Heap) helperFunction(name optimize.Helper) Native {
 	if method, ok := strings.CutPrefix(string(name), string(optimize.Method)); ok {
 		return h.method(method)
 	}
@@ -42,6 +51,16 @@ func (c *Codec) Helper(name optimize.Helper) Native {
 		return func(call goja.FunctionCall) goja.Value { return h.enumerate(call.Arguments[0]) }
 	case optimize.ArrayLiteral:
 		return func(call goja.FunctionCall) goja.Value { return h.Array(call.Arguments...) }
+	case optimize.ArraySpread:
+		return h.arraySpread
+	case optimize.ArrayEnd:
+		return func(call goja.FunctionCall) goja.Value { return h.arraySoFar(call.Arguments).finish() }
+	case optimize.Sum:
+		return h.sum(func(v goja.Value) goja.Value { return Call(h.addToText, v) })
+	case optimize.Template:
+		return h.sum(goja.Value.ToString)
+	case optimize.MatchAll:
+		return h.matchAll(h.method("matchAll"))
 	case optimize.ObjectLiteral:
 		return h.objectLiteral
 	case optimize.ObjectRest:
@@ -51,7 +70,9 @@ func (c *Codec) Helper(name optimize.Helper) Native {
 	case optimize.Length:
 		return h.length
 	case optimize.Reuse:
-		return h.reuse
+		return func(call goja.FunctionCall) goja.Value {
+			return h.reuse(int(call.Arguments[0].ToInteger()), call.Arguments[1:])
+		}
 	case optimize.Keep:
 		return h.keep
 	}
@@ -66,32 +87,56 @@ func passing(argument int, guard func(Args)) Native {
 	}
 }
 
-// method returns a function that calls the named method of its first argument with the
-// others. To find a method of a string, goja would first dress the string up as an object.
+// method returns a function that calls the named method of its first argument with the others. It remembers
+// the one that a frozen prototype has, where goja would search each time, and first dress a string up as an object.
 func (h *Heap) method(name string) Native {
-	var ofText, ofLast Native
-	var last goja.Value
+	var known [2]struct { // a name such as slice is often used on two kinds of value
+		prototype *goja.Object
+		method    Native
+	}
 	return func(call goja.FunctionCall) goja.Value {
 		this, args := call.Arguments[0], call.Arguments[1:]
-		isText := h.pristine && goja.IsString(this)
-		if isText && ofText != nil {
-			return ofText(goja.FunctionCall{This: this, Arguments: args})
+		prototype := h.soleAncestor(this)
+		for i := range known {
+			if k := &known[i]; k.prototype == prototype && prototype != nil {
+				return k.method(goja.FunctionCall{This: this, Arguments: args})
+			}
 		}
-		method, ok := h.member(this, name).(*goja.Object)
-		if ok && method != last {
-			last, ofLast = method, NativeOf(method)
-		}
-		if !ok || ofLast == nil {
+		method := h.callback(h.member(this, name))
+		if method == nil {
 			h.Throw("TypeError", "Object has no member '%s'", name)
 		}
-		if isText {
-			ofText = ofLast
+		if h.frozen[prototype] {
+			known[1] = known[0]
+			known[0].prototype, known[0].method = prototype, method
 		}
-		return ofLast(goja.FunctionCall{This: this, Arguments: args})
+		return method(goja.FunctionCall{This: this, Arguments: args})
 	}
 }
 
+// soleAncestor returns the prototype of v if v is sure to have no method of its own, and the built-ins are pristine. Otherwise it is nil.
+func (h *Heap) soleAncestor(v goja.Value) *goja.Object {
+	o, isObject := v.(*goja.Object)
+	switch {
+	case !h.pristine:
+	case !isObject && goja.IsString(v):
+		return h.stringPrototype
+	case !isObject:
+	case lightArray(o) != nil:
+		return h.arrayPrototype
+	case private.HasNoMethods(o):
+		return o.Prototype()
+	}
+	return nil
+}
+
 func (h *Heap) length(call goja.FunctionCall) goja.Value {
+	if text, ok := h.ASCII(call.Arguments[0]); ok {
+		return h.Int(int64(len(text)))
+	}
+	if a := lightArray(call.Arguments[0]); a != nil {
+		return h.Int(int64(a.Len()))
+	}
 	if text, ok := call.Arguments[0].(goja.String); ok {
 		return h.Int(int64(text.Length()))
 	}

@@ -6,7 +6,64 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/restamp/restamp/internal/event"
+	"github.com/restamp/restamp/internal/js/private"
 )
+
+// arraySoFar takes an array or null, and items to add.
+func (h *Heap) arraySoFar(args Args) *array {
+	list := lightArray(args[0])
+	if list == nil {
+		list = h.newArray(h.arrayPrototype)
+		list.values = append(list.values, heldItems(args[0])...)
+	}
+	list.values = append(list.values, args[1:]...)
+	return list
+}
+
+func (h *Heap) arraySpread(call goja.FunctionCall) goja.Value {
+	last := len(call.Arguments) - 1
+	list := h.arraySoFar(call.Arguments[:last])
+	h.appendAll(list, call.Arguments[last])
+	return list.finish()
+}
+
+// appendAll adds what an iterable gives to an array that the script does not have yet.
+func (h *Heap) appendAll(list *array, source goja.Value) {
+	h.CheckItems(float64(len(list.values)) + sizeOf(source))
+	add := func(item goja.Value) bool {
+		h.CheckItems(float64(len(list.values) + 1))
+		list.values = append(list.values, orUndefined(item))
+		return true
+	}
+	if items, ok := h.plainItems(source); ok && h.pristine {
+		list.values = append(list.values, items...)
+	} else if k := cursorOf(h.iterate(source)); k != nil {
+		for item, more := k.next(nil); more; item, more = k.next(nil) {
+			add(item)
+		}
+	} else if !h.eachEntry(source, func(entry goja.Value) { add(entry) }) {
+		h.VM.ForOf(source, add)
+	}
+}
+
+// eachEntry visits what a plain Set or Map gives, with light arrays for its pairs. It reports false for any other value.
+func (h *Heap) eachEntry(source goja.Value, visit func(goja.Value)) bool {
+	o, ok := source.(*goja.Object)
+	if !ok || !h.pristine {
+		return false
+	}
+	entries, isMap := private.Entries(o)
+	if entries == nil || !private.IsBare(o) || o.Prototype() != h.setPrototype && !isMap || o.Prototype() != h.mapPrototype && isMap {
+		return false
+	}
+	for key, v := range entries {
+		if isMap {
+			key = h.Array(key, v)
+		}
+		visit(key)
+	}
+	return true
+}
 
 func (h *Heap) objectLiteral(call goja.FunctionCall) goja.Value {
 	self, begun := call.Arguments[0].(*goja.Object)

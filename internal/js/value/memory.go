@@ -1,6 +1,8 @@
 package value
 
 import (
+	"unsafe"
+
 	"github.com/dop251/goja"
 
 	"github.com/restamp/restamp/internal/event"
@@ -23,9 +25,10 @@ type Heap struct {
 	patterns  *patterns
 	cursors   cursors
 
-	reserved int64 // see reserve
-	large    bool  // the event has decoded a long value; see Close
-	argument [1]goja.Value
+	reserved  int64 // see reserve
+	large     bool  // the event has decoded a long value; see Close
+	argument  [1]goja.Value
+	callbacks [64]knownCallback
 }
 
 // Recycling stops at these sizes, so that one huge event leaves little behind.
@@ -78,6 +81,24 @@ func (h *Heap) beginEvent() {
 	}
 }
 
+type knownCallback struct {
+	function *goja.Object
+	call     Native
+}
+
+// callback is NativeOf, which allocates, for a function that is likely to be given again.
+func (h *Heap) callback(v goja.Value) Native {
+	function, ok := v.(*goja.Object)
+	if !ok || !h.loaded { // until then, the code of a built-in may change
+		return NativeOf(v)
+	}
+	known := &h.callbacks[uintptr(unsafe.Pointer(function))/unsafe.Sizeof(*function)%uintptr(len(h.callbacks))]
+	if known.function != function {
+		known.function, known.call = function, NativeOf(function)
+	}
+	return known.call
+}
+
 // Close ends an event. After a large one it lets go of the recycled values, which goja's
 // stack may still point to, so that the next event does not start with a full heap.
 func (h *Heap) Close() {
@@ -93,6 +114,7 @@ func (h *Heap) Close() {
 	}
 	h.objects.forget()
 	h.arrays.forget()
+	clear(h.callbacks[:])
 	h.large, h.spellings, h.outline = false, nil, event.Outline{}
 }
 

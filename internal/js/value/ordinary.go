@@ -206,6 +206,7 @@ func (h *Heap) installReflection() {
 			showMatch(source)
 		}
 	})
+	h.Replace(reflection, "set", h.answerRefusal)
 	before(reflection, "set", func(_ goja.Value, args Args) {
 		h.writableAt(args.At(0), args.At(1))
 		h.writableAt(args.At(3), args.At(1))

@@ -53,10 +53,12 @@ type Realm struct {
 // intrinsics are built-ins as they were before any script ran.
 type intrinsics struct {
 	objectPrototype, arrayPrototype, stringPrototype, datePrototype, dateClass *goja.Object
+	setPrototype, mapPrototype                                                 *goja.Object
 
 	arrayOf, isArray, isEnumerable, isRawJSON, getTime, setTime                Native
 	keys, ownKeys, reflectGet, reflectHas, reflectDefine, toKey                Native
 	reflectDelete, emptyFunction, inheritedKeys, hiddenPrototypes, watchAccess Native
+	addToText                                                                  Native
 }
 
 // inJavaScript makes the intrinsics that goja has no function for.
@@ -69,6 +71,7 @@ var inJavaScript = sync.OnceValue(func() *goja.Program {
 			[].values().drop(0), Iterator.from({next() {}})],
 		(o, step) => new Proxy(o, {get: (o, k) => (step(), o[k]), has: (o, k) => (step(), k in o),
 			set: (o, k, v) => (step(), set(o, k, v)), deleteProperty: (o, k) => (step(), deleteProperty(o, k))}),
+		(v) => '' + v,
 	])(Reflect, Proxy)`, true)
 })
 
@@ -82,6 +85,8 @@ func newRealm(vm *goja.Runtime, limits Limits) Realm {
 		arrayPrototype:  Lookup(vm, "Array", "prototype"),
 		stringPrototype: Lookup(vm, "String", "prototype"),
 		datePrototype:   Lookup(vm, "Date", "prototype"),
+		setPrototype:    Lookup(vm, "Set", "prototype"),
+		mapPrototype:    Lookup(vm, "Map", "prototype"),
 		dateClass:       Lookup(vm, "Date"),
 		arrayOf:         native("Array", "of"),
 		isArray:         native("Array", "isArray"),
@@ -96,6 +101,7 @@ func newRealm(vm *goja.Runtime, limits Limits) Realm {
 		reflectDefine:   native("Reflect", "defineProperty"),
 		reflectDelete:   native("Reflect", "deleteProperty"),
 		emptyFunction:   written(0), toKey: written(1), inheritedKeys: written(2), hiddenPrototypes: written(3), watchAccess: written(4),
+		addToText: written(5),
 	}}
 }
 

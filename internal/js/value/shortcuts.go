@@ -35,12 +35,25 @@ func (h *Heap) installShortcuts() {
 	for owner, shortcuts := range map[*goja.Object]map[string]shortcut{
 		Lookup(h.VM, "Object"): objectShortcuts{h}.all(),
 		h.objectPrototype:      {"hasOwnProperty": objectShortcuts{h}.hasOwnProperty},
+		Lookup(h.VM, "Math"):   mathShortcuts{h}.all(),
 		h.stringPrototype:      textShortcuts{h}.all(),
 		h.arrayPrototype:       arrayShortcuts{h}.all(),
 	} {
 		for name, fast := range shortcuts {
 			h.shortcut(owner, name, fast)
 		}
+	}
+	arrayClass := Lookup(h.VM, "Array")
+	h.shortcut(arrayClass, "from", arrayShortcuts{h}.from(arrayClass))
+	for _, class := range []string{"Set", "Map"} {
+		h.ReplaceConstructor(class, func(original Constructor) Constructor {
+			return func(args []goja.Value, newTarget *goja.Object) *goja.Object {
+				if len(args) > 0 {
+					args = []goja.Value{h.iterate(args[0])}
+				}
+				return original(args, newTarget)
+			}
+		})
 	}
 }
 
@@ -55,6 +68,9 @@ func (s objectShortcuts) all() map[string]shortcut {
 		}, func(a *array, i int) goja.Value { return s.Array(s.keyValue(strconv.Itoa(i)), a.Get(i)) }),
 		"fromEntries": s.fromEntries,
 		"assign":      s.assign,
+		"hasOwn": func(_ goja.Value, args Args) goja.Value {
+			return s.hasOwnProperty(args.At(0), args[min(len(args), 1):])
+		},
 	}
 }
 

@@ -36,6 +36,19 @@ func (s arrayShortcuts) all() map[string]shortcut {
 	}
 }
 
+// from makes Array.from, for a source that runs none of the script.
+func (s arrayShortcuts) from(class *goja.Object) shortcut {
+	return func(this goja.Value, args Args) goja.Value {
+		_, isArray := s.plainItems(args.At(0))
+		if this != goja.Value(class) || len(args) != 1 || !isArray && cursorOf(args[0]) == nil && !goja.IsString(args[0]) {
+			return nil
+		}
+		list := s.newArray(s.arrayPrototype)
+		s.appendAll(list, args[0])
+		return list.finish()
+	}
+}
+
 // itemAt is nil for a hole. It reads any array as it is now, which a callback may have changed.
 func (h *Heap) itemAt(list *goja.Object, i int) goja.Value {
 	if a := lightArray(list); a != nil {
@@ -51,7 +64,7 @@ func (h *Heap) itemAt(list *goja.Object, i int) goja.Value {
 func (s arrayShortcuts) collect(add func(list *array, item, result goja.Value), keepHoles bool) shortcut {
 	return func(this goja.Value, args Args) goja.Value {
 		items, ok := s.plainItems(this)
-		callback, receiver := NativeOf(args.At(0)), args.At(1)
+		callback, receiver := s.callback(args.At(0)), args.At(1)
 		if !ok || callback == nil {
 			return nil
 		}
@@ -75,11 +88,11 @@ func (s arrayShortcuts) collect(add func(list *array, item, result goja.Value), 
 func (s arrayShortcuts) search(stops func(result goja.Value) bool, answer func(i int, item goja.Value) goja.Value, skipHoles bool) shortcut {
 	return func(this goja.Value, args Args) goja.Value {
 		items, ok := s.plainItems(this)
-		callback, receiver := NativeOf(args.At(0)), args.At(1)
+		callback, receiver := s.callback(args.At(0)), args.At(1)
 		if !ok || callback == nil {
 			return nil
 		}
-		arguments := make([]goja.Value, 3)
+		arguments := s.newArray(s.arrayPrototype).arguments[:]
 		for i := range items {
 			item := s.itemAt(this.(*goja.Object), i)
 			if item == nil && skipHoles {
@@ -167,6 +180,9 @@ func (s arrayShortcuts) slice(this goja.Value, args Args) goja.Value {
 func (s arrayShortcuts) join(this goja.Value, args Args) goja.Value {
 	items, plain := s.plainItems(this)
 	separator, ok := args.At(0).(goja.String)
+	if len(args) == 0 {
+		separator, ok = s.Substring(",").(goja.String)
+	}
 	if !plain || !ok || slices.ContainsFunc(items, func(v goja.Value) bool { return !goja.IsString(v) && !goja.IsNumber(v) }) {
 		return nil
 	}
@@ -182,7 +198,7 @@ func (s arrayShortcuts) join(this goja.Value, args Args) goja.Value {
 
 // sort takes strings in their own order, and anything but undefined with a comparison.
 func (s arrayShortcuts) sort(this goja.Value, args Args) goja.Value {
-	a, compare := lightArray(this), NativeOf(args.At(0))
+	a, compare := lightArray(this), s.callback(args.At(0))
 	switch {
 	case a == nil:
 		return nil

@@ -82,7 +82,7 @@ func (p *pattern) replaceAll(text subject, args Args) goja.Value {
 }
 
 func (p *pattern) replace(text subject, args Args) goja.Value {
-	callback := NativeOf(args.At(1))
+	callback := p.callback(args.At(1))
 	var template subject
 	if callback == nil {
 		template = p.subjectOf(args.At(1))

@@ -23,6 +23,8 @@ func (s textShortcuts) all() map[string]shortcut {
 		"slice":       s.slice,
 		"substring":   s.substring,
 		"charCodeAt":  s.charCodeAt,
+		"charAt":      s.charAt,
+		"padStart":    s.padStart,
 		"split":       withPattern((*pattern).split, false, s.split),
 		"replace":     withPattern((*pattern).replace, true, s.replace(1)),
 		"replaceAll":  withPattern((*pattern).replaceAll, true, s.replace(-1)),
@@ -108,6 +110,28 @@ func (s textShortcuts) charCodeAt(this goja.Value, args Args) goja.Value {
 	text, _ := s.ASCII(this)
 	if i, ok := s.integerArgument(args, 0, 0); ok && uint64(i) < uint64(len(text)) {
 		return s.Int(int64(text[i]))
+	}
+	return nil
+}
+
+func (s textShortcuts) charAt(this goja.Value, args Args) goja.Value {
+	text, _ := s.ASCII(this)
+	if i, ok := s.integerArgument(args, 0, 0); ok && uint64(i) < uint64(len(text)) {
+		return s.Substring(text[i : i+1])
+	}
+	return nil
+}
+
+func (s textShortcuts) padStart(this goja.Value, args Args) goja.Value {
+	text, textOK := s.ASCII(this)
+	length, lengthOK := s.integerArgument(args, 0, 0)
+	if filler, _ := s.ASCII(args.At(1)); textOK && lengthOK && len(filler) == 1 && length <= longestCopied {
+		padded := s.newJoiner()
+		for range int(length) - len(text) {
+			padded.addASCII(filler)
+		}
+		padded.addASCII(text)
+		return padded.finish()
 	}
 	return nil
 }

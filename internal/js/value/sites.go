@@ -49,11 +49,17 @@ func (h *Heap) noteMoved(expression *goja.Object) {
 	}
 }
 
-// reuse takes the number of a site and its inputs. If it returns undefined, the script makes the value and passes it to keep.
-func (h *Heap) reuse(call goja.FunctionCall) goja.Value {
-	number, _ := h.integers.unbox(call.Arguments[0])
-	inputs := call.Arguments[1:]
-	for int(number) >= len(h.byNumber) {
+// keptBySite lets a script call reuse by reading an item.
+type keptBySite struct{ heap *Heap }
+
+func (k keptBySite) Get(number int) goja.Value { return k.heap.reuse(number, nil) }
+func (keptBySite) Len() int                    { return 0 }
+func (keptBySite) Set(int, goja.Value) bool    { return false }
+func (keptBySite) SetLen(int) bool             { return false }
+
+// reuse takes the number of a site and its inputs. If it returns nil, the script makes the value and passes it to keep.
+func (h *Heap) reuse(number int, inputs []goja.Value) goja.Value {
+	for number >= len(h.byNumber) {
 		h.byNumber = append(h.byNumber, new(site))
 	}
 	s := h.byNumber[number]
@@ -129,11 +135,10 @@ func (h *Heap) contents(o *goja.Object) (held []goja.Value) {
 	case "Function":
 		o.Get("prototype") // which goja makes on demand
 	}
-	if class := o.Prototype(); class == Lookup(h.VM, "Map", "prototype") || class == Lookup(h.VM, "Set", "prototype") {
-		NativeOf(class.Get("forEach"))(goja.FunctionCall{This: o, Arguments: []goja.Value{h.VM.ToValue(func(entry goja.FunctionCall) goja.Value {
-			held = append(held, entry.Arguments[:2]...)
-			return nil
-		})}})
+	if entries, _ := private.Entries(o); entries != nil {
+		for key, v := range entries {
+			held = append(held, key, v)
+		}
 	}
 	for property := range private.Properties(o) {
 		for _, inner := range property.Objects() {

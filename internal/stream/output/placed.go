@@ -10,7 +10,9 @@ type placed struct {
 
 // Place gives a time to what has been added since the last call, so that it can be sorted before it is written.
 func (b *Batch) Place(at time.Time) {
-	b.placed = append(b.placed, placed{at, len(b.text), len(b.paths)})
+	b.placed = append(b.placed, placed{})
+	last := &b.placed[len(b.placed)-1] // filled in place, which spares the processor a stall
+	last.at, last.text, last.paths = at, len(b.text), len(b.paths)
 }
 
 // EachPlaced visits each event that has a time, with the path that it chose, if any.
