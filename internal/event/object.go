@@ -6,9 +6,11 @@
 package event
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"math"
+	"math/bits"
 	"strings"
 	"time"
 )
@@ -31,7 +33,9 @@ type Object struct {
 	edits     []edit
 	index     []int32  // see lookup.go; empty until it is needed
 	tags      tags     // likewise, by position
+	changed   uint64   // has a bit for each position that has an edit; the last bit stands for all the rest
 	heading   *heading // of the last row
+	cells     []string // the values of a row, which text does not have
 	skeletons *skeletons
 	parses    int // before there were skeletons
 	lookups   int
@@ -54,6 +58,11 @@ type field struct {
 
 const removed = -1
 
+// lastTracked is the last position that has a bit in Object.changed.
+const lastTracked = 63
+
+func (o *Object) noteChange(position int) { o.changed |= 1 << min(uint(position), lastTracked) }
+
 // edit holds what the text does not.
 type edit struct {
 	key   string
@@ -69,7 +78,7 @@ func (o *Object) Reset() {
 		*o = Object{}
 	}
 	o.fields, o.edits, o.tags, o.index = o.fields[:0], o.edits[:0], o.tags[:0], o.index[:0]
-	o.text, o.lookups = "", 0
+	o.text, o.cells, o.changed, o.lookups = "", nil, 0, 0
 	o.edited, o.unindexed, o.notUTF8, o.mayRepeat = false, false, false, false
 }
 
@@ -111,6 +120,10 @@ func (o *Object) Load(text string) {
 
 func (o *Object) scanLoaded() {
 	o.unindexed = false
+	if o.cells != nil {
+		o.indexRow()
+		return
+	}
 	s := scanner{text: o.text}
 	s.object(0, 1, o)
 }
@@ -132,17 +145,17 @@ func (o *Object) CopyFrom(source *Object) {
 	o.fields, o.edits = append(o.fields, source.fields...), append(o.edits, source.edits...)
 	o.index, o.tags = append(o.index, source.index...), append(o.tags, source.tags...)
 	o.text, o.edited, o.unindexed, o.notUTF8 = source.text, source.edited, source.unindexed, source.notUTF8
-	o.mayRepeat = source.mayRepeat
+	o.changed, o.heading, o.cells, o.mayRepeat = source.changed, cmp.Or(source.heading, o.heading), source.cells, source.mayRepeat
 }
 
 // Save is CopyFrom for a copy that will seldom be used, and so need not have its fields ready.
 func (o *Object) Save(source *Object) {
-	if source.edited || source.text == "" {
+	if source.changed != 0 || source.text == "" || source.text[0] != '{' && source.cells == nil {
 		o.CopyFrom(source)
 		return
 	}
 	o.Load(source.text)
-	o.notUTF8 = source.notUTF8
+	o.heading, o.cells, o.edited, o.notUTF8 = source.heading, source.cells, source.edited, source.notUTF8
 }
 
 // HasInvalidUTF8 reports whether the parsed text holds bytes that are not UTF-8.
@@ -161,10 +174,12 @@ func (o *Object) KeyAt(i int) string {
 	switch f := &o.fields[i]; {
 	case f.edit == removed:
 		return ""
-	case f.keyEnd == 0:
-		return o.edits[f.edit-1].key
-	default:
+	case f.keyEnd != 0:
 		return o.text[f.start+1 : f.keyEnd-1]
+	case i < len(o.cells):
+		return o.heading.keys[i]
+	default:
+		return o.edits[f.edit-1].key
 	}
 }
 
@@ -176,6 +191,9 @@ func (o *Object) At(i int) Value {
 	}
 	if v := o.replacement(f); v != nil {
 		return *v
+	}
+	if i < len(o.cells) {
+		return Text(o.cells[i])
 	}
 	if f.twin != 0 {
 		f = &o.fields[f.twin-1]
@@ -214,7 +232,7 @@ func (o *Object) Set(key string, v Value) {
 func (o *Object) Add(key string, v Value) int {
 	position := o.Positions()
 	o.fields, o.tags = append(o.fields, field{}), o.tags.with(position, key)
-	o.newEdit(&o.fields[position], key, v)
+	o.newEdit(position, key, v)
 	if len(o.index) > 0 {
 		o.indexLast()
 	}
@@ -235,13 +253,14 @@ func (o *Object) decodeLastKey(quoted string) {
 	}
 	last := len(o.fields) - 1
 	o.fields[last].keyEnd, o.tags = 0, o.tags.with(last, key)
-	o.newEdit(&o.fields[last], key, Value{})
+	o.newEdit(last, key, Value{})
 }
 
-func (o *Object) newEdit(f *field, key string, v Value) {
+func (o *Object) newEdit(position int, key string, v Value) {
+	o.noteChange(position)
 	o.edits = append(o.edits, edit{})
 	e := &o.edits[len(o.edits)-1] // filled in place, as the scanner fills a field
-	e.key, e.value, f.edit = key, v, int32(len(o.edits))
+	e.key, e.value, o.fields[position].edit = key, v, int32(len(o.edits))
 }
 
 // SetAt replaces the value at a position that Find or Add returned.
@@ -252,7 +271,7 @@ func (o *Object) SetAt(i int, v Value) {
 	if f.edit > 0 {
 		o.edits[f.edit-1].value = v
 	} else if f.edit != removed {
-		o.newEdit(f, "", v)
+		o.newEdit(i, "", v)
 	}
 }
 
@@ -267,6 +286,7 @@ func (o *Object) Delete(key string) {
 func (o *Object) DeleteAt(i int) {
 	o.removeRepeats(&o.fields[i])
 	o.fields[i].edit, o.edited = removed, true
+	o.noteChange(i)
 }
 
 // RemoveTwins removes the repeats of the key at a position, which keeps their last value.
@@ -279,6 +299,7 @@ func (o *Object) RemoveTwins(i int) {
 func (o *Object) removeRepeats(f *field) {
 	for ; f.twin != 0; f.twin = o.fields[f.twin-1].twin {
 		o.fields[f.twin-1].edit = removed
+		o.noteChange(int(f.twin - 1))
 	}
 }
 
@@ -320,10 +341,10 @@ func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue fun
 	fields := o.fields[:count]
 	for i := 0; i < len(fields); i++ {
 		first := i // unchanged neighbours are copied at once, with the commas between them
-		if covers == nil {
-			i = nextEdited(fields, i)
+		if covers == nil && o.cells == nil && i < lastTracked {
+			i = min(i+bits.TrailingZeros64(o.changed>>i), lastTracked, len(fields))
 		}
-		for i < len(fields) && fields[i].edit == 0 && !covers(i) {
+		for i < len(fields) && fields[i].edit == 0 && o.cells == nil && (covers == nil || !covers(i)) {
 			i++
 		}
 		if i > first {
@@ -343,6 +364,8 @@ func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue fun
 			dst = appendValue(dst, i)
 		} else if v := o.replacement(f); v != nil {
 			dst = v.Append(dst)
+		} else if o.cells != nil {
+			dst = AppendQuoted(dst, o.cells[i])
 		} else {
 			dst = append(dst, o.text[f.valueStart:f.end]...)
 		}
@@ -356,16 +379,4 @@ func (o *Object) AppendWith(dst []byte, covers func(i int) bool, appendValue fun
 		dst = dst[:len(dst)-1]
 	}
 	return append(dst, '}')
-}
-
-// nextEdited is apart from its caller so that its loop stays in registers.
-//
-//go:noinline
-func nextEdited(fields []field, from int) int {
-	for i := range fields[from:] {
-		if fields[from+i].edit != 0 {
-			return from + i
-		}
-	}
-	return len(fields)
 }

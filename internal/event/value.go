@@ -75,6 +75,18 @@ func (v Value) Body() (body string, escaped bool) {
 	return body, strings.IndexByte(body, '\\') >= 0
 }
 
+// Plain returns the content of a string that is ASCII and needs no escape, as most do. For any other value it reports false.
+func (v Value) Plain() (string, bool) {
+	text := v.data
+	if !v.plain {
+		if peek(text, 0) != '"' {
+			return "", false
+		}
+		text = text[1 : len(text)-1]
+	}
+	return text, isPlain(text)
+}
+
 // Size returns about how many bytes the value takes as JSON.
 func (v Value) Size() int { return len(v.data) }
 

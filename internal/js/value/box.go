@@ -117,13 +117,17 @@ func (b *boxes) clone(text string) string {
 }
 
 func isASCII(text string) bool {
-	rest := unsafe.Slice(unsafe.StringData(text), len(text))
+	all := unsafe.Slice(unsafe.StringData(text), len(text))
 	var seen uint64
-	for ; len(rest) >= 8; rest = rest[8:] {
-		seen |= binary.LittleEndian.Uint64(rest)
-	}
-	for _, c := range rest {
-		seen |= uint64(c)
+	if len(all) >= 8 { // the last word overlaps the one before
+		seen = binary.LittleEndian.Uint64(all[len(all)-8:])
+		for ; len(all) > 8; all = all[8:] {
+			seen |= binary.LittleEndian.Uint64(all)
+		}
+	} else {
+		for _, c := range all {
+			seen |= uint64(c)
+		}
 	}
 	return seen&(0x0101010101010101*utf8.RuneSelf) == 0
 }

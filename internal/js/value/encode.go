@@ -97,8 +97,8 @@ func (e *encoder) value(dst []byte, v goja.Value, was *origin, at member) []byte
 
 // plainDate returns the time of a valid Date whose toJSON is sure to be the built-in one.
 func (e *encoder) plainDate(v goja.Value) (time.Time, bool) {
-	o, ok := v.(*goja.Object)
-	if !ok || !e.pristine || o.ExportType() != dateType || o.Prototype() != e.datePrototype || !private.IsBare(o) {
+	o, _ := v.(*goja.Object)
+	if private.Millis(v) == nil || !e.pristine || o.Prototype() != e.datePrototype || !private.IsBare(o) {
 		return time.Time{}, false
 	}
 	return e.TimeOf(o)

@@ -242,7 +242,7 @@ func (o *object) changed() bool {
 // holds reports whether v is the value that was read, unchanged at every depth.
 func (read *origin) holds(v goja.Value) bool {
 	switch {
-	case read.value == nil || v == nil || !read.value.SameAs(v):
+	case read.value == nil || v == nil || *private.WordsOf(&v) != *private.WordsOf(&read.value) && !read.value.SameAs(v):
 		return false
 	case read.object != nil:
 		return !read.object.changed()

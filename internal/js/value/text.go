@@ -109,6 +109,9 @@ func (t *Texts) storedKey(shown string) string {
 }
 
 func (t *Texts) decodeString(json event.Value) goja.Value {
+	if text, plain := json.Plain(); plain {
+		return t.Substring(t.clone(text))
+	}
 	body, escaped := json.Body()
 	if !escaped {
 		return t.String(body)

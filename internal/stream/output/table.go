@@ -3,6 +3,7 @@ package output
 import (
 	"cmp"
 	"errors"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -173,17 +174,16 @@ func (t *sheet) appendRow(b *Batch, ev *event.Object, from *input.Record) error 
 // appendEdited is appendRow for an event that still has the columns of its bare row, and otherwise
 // reports false. It copies the cells that have not changed, which need no quotes and no guard.
 func (t *sheet) appendEdited(b *Batch, ev *event.Object, from *input.Record) bool {
-	original, row, dst := from.Cells(), from.Text, b.text
-	if len(original) != len(t.columns) || ev.Positions() != len(original) {
+	columns := from.Origin().Table.Columns
+	edited, ok := ev.EditedCells(columns)
+	// The first input's names share their memory with the sheet's.
+	if !ok || len(columns) != len(t.columns) || &columns[0] != &t.columns[0] && !slices.Equal(columns, t.columns) {
 		return false
 	}
-	copied, start := 0, 0 // offsets in row
-	for i, cell := range original {
-		value := ev.At(i)
-		if ev.KeyAt(i) != t.columns[i] {
-			return false
-		}
-		if value != event.Text(cell) {
+	row, dst, copied, start := from.Text, b.text, 0, 0 // the last two are offsets in row
+	for i, cell := range from.Cells()[:bits.Len64(edited)] {
+		if edited>>i&1 != 0 {
+			value := ev.At(i)
 			text := value.Text()
 			if kind := value.Kind(); kind == event.Missing || kind == event.Null || text == "" || text[0] <= ' ' || isFormula(text) {
 				return false
@@ -192,7 +192,7 @@ func (t *sheet) appendEdited(b *Batch, ev *event.Object, from *input.Record) boo
 		}
 		start += len(cell) + 1
 	}
-	b.text = append(append(dst, row[copied:start-1]...), '\n')
+	b.text = append(append(dst, row[copied:]...), '\n')
 	return true
 }
 

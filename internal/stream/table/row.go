@@ -2,12 +2,10 @@
 package table
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
 	"strings"
-	"unsafe"
 
 	"github.com/restamp/restamp/internal/diag"
 	"github.com/restamp/restamp/internal/event"
@@ -70,9 +68,12 @@ type Row struct {
 // Split divides a row into cells. It stops once it has more than limit of them.
 func (r *Row) Split(d Dialect, row string, limit int) error {
 	r.Cells, r.unquoted = r.Cells[:0], r.unquoted[:0]
-	row = strings.TrimRight(row, "\r")
 	r.Bare = !d.Spaced && r.splitBare(d.Separator, row, limit)
-	for !r.Bare && len(r.Cells) <= limit {
+	if r.Bare {
+		return nil
+	}
+	row = strings.TrimRight(row, "\r")
+	for len(r.Cells) <= limit {
 		if d.Spaced && len(r.Cells) > 0 {
 			row = strings.TrimLeft(row, " ")
 		}
@@ -98,18 +99,12 @@ func (r *Row) Split(d Dialect, row string, limit int) error {
 
 // splitBare is Split for most rows. It reports false, and adds no cell, for one that is not Bare.
 func (r *Row) splitBare(separator byte, row string, limit int) bool {
-	const eachByte, lowBits = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	equal := func(word uint64, c byte) uint64 { // sets the high bit of each byte that is c
-		word ^= eachByte * uint64(c)
-		return ^(word&lowBits + lowBits | word | lowBits)
-	}
 	if len(row) < 8 {
 		return false
 	}
-	cells, start, text := r.Cells, 0, unsafe.Slice(unsafe.StringData(row), len(row))
+	cells, start := r.Cells, 0
 	for i := 0; i < len(row) && len(cells) <= limit; i += 8 {
-		at := min(i, len(row)-8) // the last word overlaps the one before
-		word := binary.LittleEndian.Uint64(text[at:]) >> (8 * (i - at) & 63)
+		word := wordAt(row, i)
 		if equal(word, '"')|equal(word, '\r') != 0 {
 			return false
 		}

@@ -15,7 +15,13 @@ func (d Dialect) AppendCell(dst []byte, text string) []byte {
 }
 
 func (d Dialect) needsQuotes(text string) bool {
-	for i := range len(text) {
+	i := 0
+	for ; i < len(text) && len(text) >= 8; i += 8 { // passes over the words that have none of these
+		if w := wordAt(text, i); equal(w, d.Separator)|equal(w, '"')|equal(w, '\n')|equal(w, '\r') != 0 {
+			break
+		}
+	}
+	for ; i < len(text); i++ {
 		if c := text[i]; c == d.Separator || c <= '"' && (c == '\n' || c == '\r' || c == '"' && (i == 0 || !d.hasPlainQuotes())) {
 			return true
 		}
