@@ -2,6 +2,7 @@ package event
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -59,12 +60,43 @@ func (v Value) Kind() Kind {
 
 // Text returns the content of a string, and the JSON of any other value.
 func (v Value) Text() string {
+	var room []byte
+	return v.TextIn(&room)
+}
+
+// TextIn is Text, which may be good only until room is used again.
+func (v Value) TextIn(room *[]byte) string {
 	body, escaped := v.Body()
-	if escaped {
+	if !escaped {
+		return body
+	}
+	text, ok := AppendUnescaped(slices.Grow((*room)[:0], len(body)), body)
+	if !ok {
 		return gjson.Parse(v.data).Str
 	}
-	return body
+	*room = text
+	return View(text)
 }
+
+// AppendUnescaped decodes the body of a string. It reports false if that has an escape that JSON.stringify
+// might not write: \u or \/. It copies runs where gjson copies bytes, which matters for log lines full of quotes.
+func AppendUnescaped(dst []byte, body string) ([]byte, bool) {
+	for {
+		i := strings.IndexByte(body, '\\')
+		if i < 0 {
+			return append(dst, body...), true
+		}
+		if body[i+1] == 'u' || body[i+1] == '/' {
+			return dst, false
+		}
+		dst, body = append(append(dst, body[:i]...), Unescaped(body[i+1])), body[i+2:]
+	}
+}
+
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// Unescaped returns what a backslash and c stand for.
+func Unescaped(c byte) byte { return unescaped[c] }
 
 // Body is like Text, but leaves JSON's escapes in place and reports whether there are any.
 func (v Value) Body() (body string, escaped bool) {

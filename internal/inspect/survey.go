@@ -51,9 +51,9 @@ type survey struct {
 	defaults timelib.Defaults
 	embedded bool // the last value that was read is inside other text
 
-	reader  timelib.Reader         // wholeOrInside, bound once
-	objects [maxDepth]event.Object // reused, one for each level of nesting
-	scratch []byte
+	reader        timelib.Reader         // wholeOrInside, bound once
+	objects       [maxDepth]event.Object // reused, one for each level of nesting
+	scratch, text []byte
 }
 
 func (in *inspection) newSurvey(ctx context.Context) (*survey, error) {
@@ -91,6 +91,7 @@ func (in *inspection) examinesFields() bool { return !in.Folder || in.EveryField
 // A node is a place in the events. All the items of an array share one.
 type node struct {
 	path     path
+	key      string // the last of the path
 	children map[string]*node
 	recent   []*node // the children by position, as in the last event
 	items    *node
@@ -109,7 +110,7 @@ func (s *survey) visitObject(parent *node, object *event.Object) {
 }
 
 func (s *survey) child(parent *node, key string, position int) *node {
-	if position < len(parent.recent) && parent.recent[position].path.name() == key {
+	if position < len(parent.recent) && parent.recent[position].key == key {
 		return parent.recent[position]
 	}
 	child := parent.children[key]
@@ -121,7 +122,7 @@ func (s *survey) child(parent *node, key string, position int) *node {
 		if parent.children == nil {
 			parent.children = map[string]*node{}
 		}
-		parent.children[child.path.name()] = child
+		parent.children[child.key] = child
 	}
 	if position < len(parent.recent) {
 		parent.recent[position] = child
@@ -152,7 +153,7 @@ func (s *survey) visit(n *node, value event.Value) {
 			n.field = newField(n.path, s.at, len(s.fields))
 			s.fields = append(s.fields, n.field)
 		}
-		n.field.add(s, value.Text())
+		n.field.add(s, value.TextIn(&s.text))
 	}
 }
 
@@ -164,7 +165,7 @@ func (s *survey) newNode(parent *node, last step) *node {
 	}
 	s.nodes++
 	last.key = strings.Clone(last.key)
-	return &node{path: parent.path.with(last)}
+	return &node{path: parent.path.with(last), key: last.key}
 }
 
 // wholeOrInside reads text that is wholly a timestamp, or else finds one in it.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/restamp/restamp/internal/diag/termtext"
+	"github.com/restamp/restamp/internal/stream/stamp"
 	"github.com/restamp/restamp/timelib"
 )
 
@@ -89,9 +90,9 @@ func including[T cmp.Ordered](set []T, member T) []T {
 
 func (t *tally) addLayout(s *survey, text string, m *timelib.Match) {
 	const maxModels = 16
-	stamp := text[m.Start:m.End]
+	written := text[m.Start:m.End]
 	for i := range t.models {
-		if known := &t.models[i]; known.order == m.Order && known.unit == m.Unit && differOnlyInDigits(stamp, known.text) {
+		if known := &t.models[i]; known.order == m.Order && known.unit == m.Unit && stamp.DifferOnlyInDigits(written, known.text) {
 			t.layouts[known.layout].Count++
 			return
 		}
@@ -103,25 +104,13 @@ func (t *tally) addLayout(s *survey, text string, m *timelib.Match) {
 			return
 		}
 		before, after := surroundings(text, m.Start, m.End)
-		i, t.layouts = len(t.layouts), append(t.layouts, Layout{Format: string(s.scratch), Example: newExample(&s.at, stamp, m.Time), before: before, after: after})
+		i, t.layouts = len(t.layouts), append(t.layouts, Layout{Format: string(s.scratch), Example: newExample(&s.at, written, m.Time), before: before, after: after})
 	}
 	t.layouts[i].Count++
 	if len(t.models) == maxModels {
 		t.models = t.models[:maxModels/2]
 	}
-	t.models = append(t.models, model{strings.Clone(stamp), m.Order, m.Unit, i})
-}
-
-func differOnlyInDigits(text, model string) bool {
-	if len(text) != len(model) {
-		return false
-	}
-	for i := range len(model) {
-		if c := model[i]; c != text[i] && (c-'0' > 9 || text[i]-'0' > 9) {
-			return false
-		}
-	}
-	return true
+	t.models = append(t.models, model{strings.Clone(written), m.Order, m.Unit, i})
 }
 
 func (t *tally) absorb(other *tally) {

@@ -116,7 +116,7 @@ func (t *Texts) decodeString(json event.Value) goja.Value {
 	if !escaped {
 		return t.String(body)
 	}
-	if text, ok := unescapeUsual(t.spare[:0], body); ok {
+	if text, ok := event.AppendUnescaped(t.spare[:0], body); ok {
 		if cap(text) <= keptBytes {
 			t.spare = text
 		}
@@ -138,25 +138,8 @@ func (t *Texts) decodeString(json event.Value) goja.Value {
 			unit, _ := strconv.ParseUint(escape[1:5], 16, 16)
 			units, body = append(units, uint16(unit)), escape[5:]
 		} else {
-			units, body = append(units, uint16(unescaped[escape[0]])), escape[1:]
+			units, body = append(units, uint16(event.Unescaped(escape[0]))), escape[1:]
 		}
-	}
-}
-
-var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
-
-// unescapeUsual decodes the body of a string, unless it has an unusual escape. It copies
-// runs where gjson copies bytes, which matters for log lines full of quotes.
-func unescapeUsual(dst []byte, body string) ([]byte, bool) {
-	for {
-		i := strings.IndexByte(body, '\\')
-		if i < 0 {
-			return append(dst, body...), true
-		}
-		if body[i+1] == 'u' || body[i+1] == '/' {
-			return dst, false
-		}
-		dst, body = append(append(dst, body[:i]...), unescaped[body[i+1]]), body[i+2:]
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/stream/stamp"
 )
 
@@ -202,7 +203,8 @@ func (t tally) alignsWith(s stamp.Stamp) bool {
 }
 
 func (r *stampRule) starts(line string) bool {
-	if r.settled && differsOnlyInDigits(line, r.model) {
+	// A line that opens as the model does, as most do, is spared the finder.
+	if r.settled && len(r.model) > 0 && stamp.DifferOnlyInDigits(line[:min(len(line), len(r.model))], event.View(r.model)) {
 		return true
 	}
 	line = searched(line)
@@ -227,17 +229,4 @@ func (r *stampRule) starts(line string) bool {
 		r.model = append(r.model[:0], line[:s.End]...)
 	}
 	return starts
-}
-
-// differsOnlyInDigits reports whether line opens as model does. It spares most lines the finder.
-func differsOnlyInDigits(line string, model []byte) bool {
-	if len(model) == 0 || len(line) < len(model) {
-		return false
-	}
-	for i, c := range model {
-		if c != line[i] && (c-'0' > 9 || line[i]-'0' > 9) {
-			return false
-		}
-	}
-	return true
 }

@@ -104,3 +104,24 @@ func readClock(run string) (kind Kind, length int) {
 	}
 	return Clock, len(run)
 }
+
+// DifferOnlyInDigits reports whether two texts are the same but for the values of their digits, and so have the same layout.
+func DifferOnlyInDigits(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	var differences byte
+	for i := range len(a) { // with no branch, since which digits differ cannot be foreseen
+		differences |= withoutValue[a[i]] ^ withoutValue[b[i]]
+	}
+	return differences == 0
+}
+
+// withoutValue makes each digit a 0.
+var withoutValue = func() (table [256]byte) {
+	for c := range table {
+		table[c] = byte(c)
+	}
+	copy(table['0':], "0000000000")
+	return table
+}()
