@@ -48,8 +48,10 @@ const (
 	Spread    Helper = "helper spread"    // is Iterate, and throws for a list that is too long to copy
 	Enumerate Helper = "helper enumerate" // returns an iterator over the keys that for-in gives
 	MatchAll  Helper = "helper match all" // is Iterate(x.matchAll(pattern))
-	Length    Helper = "helper length of"
-	Method    Helper = "helper method " // followed by a name: (x, ...arguments) is x.name(...arguments)
+	// Fields is no function: Fields.name = x is __e.name = x, without a search of the prototype.
+	Fields Helper = "helper fields"
+	Length Helper = "helper length of"
+	Method Helper = "helper method " // followed by a name: (x, ...arguments) is x.name(...arguments)
 	// Reuse takes the number of a site and its inputs. If it has no value, one is made and passed through Keep.
 	Reuse Helper = "helper reuse"
 	Kept  Helper = "helper kept" // is no function: Kept[number] is Reuse for a site with no inputs

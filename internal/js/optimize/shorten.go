@@ -31,6 +31,11 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 			}
 		}
 	case *ast.AssignExpression:
+		if field, ok := node.Left.(*ast.DotExpression); ok && node.Operator == token.ASSIGN {
+			field.Left = o.fieldsOf(field.Left)
+		} else if field, ok := node.Left.(*ast.BracketExpression); ok && node.Operator == token.ASSIGN && is[*ast.StringLiteral](field.Member) {
+			field.Left = o.fieldsOf(field.Left)
+		}
 		return expandLogicalAssignment(node)
 	case *ast.DotExpression:
 		if node.Identifier.Name == "length" && !is[*ast.SuperExpression](node.Left) &&
@@ -48,6 +53,14 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 		}
 	}
 	return node
+}
+
+// fieldsOf is for the owner of a property that is assigned to. Where values are retained, a function may run with no event in hand.
+func (o *optimizer) fieldsOf(owner ast.Expression) ast.Expression {
+	if o.isEvent(owner) && !o.Retains {
+		return o.helper(Fields, owner)
+	}
+	return owner
 }
 
 // consumed is for an expression whose value is only iterated over, so that the script never has its iterator.

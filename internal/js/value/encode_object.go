@@ -94,16 +94,21 @@ func (e *encoder) respeltObject(dst []byte, o, before *object) []byte {
 	dst = append(dst, '{')
 	for _, at := range positions {
 		position := int(at)
-		start, key, json := len(dst), o.fields.KeyAt(position), o.fields.At(position)
-		if json.Kind() == event.Missing { // or delete one
-			continue
-		}
+		start, key := len(dst), o.fields.KeyAt(position)
 		dst = append(event.AppendQuoted(dst, key), ':')
-		if o.touched(position) == nil && isCanonicalScalar(json) {
+		var v goja.Value
+		if s := o.touched(position); s != nil && s.value != nil {
+			v = s.value
+		} else if json := o.fields.At(position); json.Kind() == event.Missing { // or delete one
+			dst = dst[:start]
+			continue
+		} else if isCanonicalScalar(json) {
 			dst = append(json.Append(dst), ',')
+			continue
 		} else {
-			dst = endMember(start, len(dst), e.value(dst, o.valueAt(position), e.originIn(before, key), member{holder: o.self, key: key}))
+			v = o.valueAt(position)
 		}
+		dst = endMember(start, len(dst), e.value(dst, v, e.originIn(before, key), member{holder: o.self, key: key}))
 	}
 	o.positions = positions
 	return closeWith(dst, '}')

@@ -10,14 +10,36 @@ import (
 )
 
 // Helper returns one of the values that a rewritten script uses. Package optimize describes them.
-func (h *Heap) Helper(name optimize.Helper) goja.Value {
-	if name == optimize.Kept {
-		kept := h.VM.NewDynamicArray(keptBySite{h})
-		Must(kept.SetPrototype(nil))
-		return kept
+func (c *Codec) Helper(name optimize.Helper) goja.Value {
+	var helper *goja.Object
+	switch name {
+	case optimize.Kept:
+		helper = c.VM.NewDynamicArray(keptBySite{&c.Heap})
+	case optimize.Fields:
+		helper = c.VM.NewDynamicObject(eventFields{c})
+	default:
+		return c.VM.ToValue(c.helperFunction(name))
 	}
-	return h.VM.ToValue(h.helperFunction(name))
+	Must(helper.SetPrototype(nil))
+	return helper
 }
+
+// eventFields passes assignments on to the event in hand. While that is light, nothing that it inherits can stop one.
+type eventFields struct{ codec *Codec }
+
+func (f eventFields) Set(key string, v goja.Value) bool {
+	if root := f.codec.root; !root.ordinary && f.codec.pristine {
+		root.set(key, v)
+	} else {
+		Call(f.codec.assign, root.self, f.codec.String(key), v)
+	}
+	return true
+}
+
+func (eventFields) Has(string) bool       { return true }
+func (eventFields) Get(string) goja.Value { return nil }
+func (eventFields) Delete(string) bool    { return false }
+func (eventFields) Keys() []string        { return nil }
 
 func (h *Heap) helperFunction(name optimize.Helper) Native {
 	if method, ok := strings.CutPrefix(string(name), string(optimize.Method)); ok {

@@ -121,10 +121,7 @@ func (p *pattern) load(text subject) {
 	if *private.WordsOf(&v) == *private.WordsOf(&p.loaded) && (text.isASCII || p.loadedUnicode == p.Unicode) {
 		return
 	}
-	runes := slices.Grow(p.runes[:0], len(text.ascii))[:len(text.ascii)]
-	for i := range runes {
-		runes[i] = rune(text.ascii[i])
-	}
+	runes := widen(slices.Grow(p.runes[:0], len(text.ascii))[:len(text.ascii)], text.ascii)
 	p.offsets = p.offsets[:0]
 	switch {
 	case text.isASCII:
@@ -142,6 +139,18 @@ func (p *pattern) load(text subject) {
 		}
 	}
 	p.runes, p.loaded, p.loadedUnicode = runes, v, p.Unicode
+}
+
+// widen fills runes, which is as long as the text.
+func widen(runes []rune, ascii string) []rune {
+	to := runes
+	for ; len(ascii) >= 4 && len(to) >= 4; ascii, to = ascii[4:], to[4:] {
+		to[0], to[1], to[2], to[3] = rune(ascii[0]), rune(ascii[1]), rune(ascii[2]), rune(ascii[3])
+	}
+	for i := range len(ascii) {
+		to[i] = rune(ascii[i])
+	}
+	return runes
 }
 
 func codePointAt(units []uint16, i int) (r rune, size int) {

@@ -58,7 +58,7 @@ type intrinsics struct {
 	arrayOf, isArray, isEnumerable, isRawJSON, getTime, setTime                Native
 	keys, ownKeys, reflectGet, reflectHas, reflectDefine, toKey                Native
 	reflectDelete, emptyFunction, inheritedKeys, hiddenPrototypes, watchAccess Native
-	addToText                                                                  Native
+	addToText, assign                                                          Native
 }
 
 // inJavaScript makes the intrinsics that goja has no function for.
@@ -72,6 +72,7 @@ var inJavaScript = sync.OnceValue(func() *goja.Program {
 		(o, step) => new Proxy(o, {get: (o, k) => (step(), o[k]), has: (o, k) => (step(), k in o),
 			set: (o, k, v) => (step(), set(o, k, v)), deleteProperty: (o, k) => (step(), deleteProperty(o, k))}),
 		(v) => '' + v,
+		(o, key, v) => { o[key] = v },
 	])(Reflect, Proxy)`, true)
 })
 
@@ -101,7 +102,7 @@ func newRealm(vm *goja.Runtime, limits Limits) Realm {
 		reflectDefine:   native("Reflect", "defineProperty"),
 		reflectDelete:   native("Reflect", "deleteProperty"),
 		emptyFunction:   written(0), toKey: written(1), inheritedKeys: written(2), hiddenPrototypes: written(3), watchAccess: written(4),
-		addToText: written(5),
+		addToText: written(5), assign: written(6),
 	}}
 }
 

@@ -5,6 +5,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/restamp/restamp/internal/diag"
 	"github.com/restamp/restamp/internal/stream/table"
 )
@@ -64,7 +66,7 @@ func (r *Reader) readHeader(o Options) error {
 	} else if found.HasTitle {
 		r.notify("%s:%d is read as the header; the title above it is passed over", r.layout.name, r.line)
 	}
-	rows := &rowFramer{table.Framer{Dialect: found.Dialect, LineEnd: r.layout.lineEnd, Limit: r.layout.maxEventSize}}
+	rows := &rowFramer{Framer: table.Framer{Dialect: found.Dialect, LineEnd: r.layout.lineEnd, Limit: r.layout.maxEventSize}}
 	r.framer = rows
 	if found.Unnamed > 0 {
 		firstRow, _, _ := cutLine(r.text())
@@ -109,7 +111,11 @@ func (r *Reader) nameColumns(rows *rowFramer, header string) error {
 }
 
 // rowFramer makes a record of each row.
-type rowFramer struct{ table.Framer }
+type rowFramer struct {
+	_ cpu.CacheLinePad // keeps it apart from the table, which the workers read
+	table.Framer
+	_ cpu.CacheLinePad
+}
 
 func (f *rowFramer) scan(text string, atEOF bool) (int, verdict) {
 	n, whole := f.Scan(text, atEOF)

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/sys/cpu"
 	"golang.org/x/text/encoding"
 
 	"github.com/restamp/restamp/internal/diag"
@@ -32,6 +33,8 @@ type Origin struct {
 
 // layout is what the records of one source have in common.
 type layout struct {
+	_ cpu.CacheLinePad // Every worker reads this for each record, while the framer that was made beside it is written to.
+
 	name         string
 	modTime      time.Time
 	rereadable   bool
@@ -47,6 +50,8 @@ type layout struct {
 	strayNames   bool // the table's header is not UTF-8
 	// strayEncoding is that of the rejected events which are not UTF-8. The others were decoded before they were stored.
 	strayEncoding encoding.Encoding
+
+	_ cpu.CacheLinePad
 }
 
 func (l *layout) setTable(t *table.Table) {
