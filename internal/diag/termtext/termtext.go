@@ -62,30 +62,36 @@ func (p Painter) Paint(style Style, text string) string {
 // Safe spells out, as escapes, whatever could move the cursor, start a line or reorder
 // the display: control characters other than tab, direction marks and invalid UTF-8.
 func Safe(text string) string {
-	plain := 0
-	for plain < len(text) && text[plain]-' ' <= '~'-' ' {
-		plain++
-	}
-	if plain == len(text) {
-		return text
-	}
 	var safe strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
+	copied := 0
+	for i := 0; i < len(text); {
+		if text[i]-' ' <= '~'-' ' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		var escape string
 		switch {
 		case r == '\n':
-			safe.WriteString(`\n`)
+			escape = `\n`
 		case r == '\r':
-			safe.WriteString(`\r`)
+			escape = `\r`
 		case size == 1 && r != '\t' && (r == utf8.RuneError || unicode.IsControl(r)):
-			fmt.Fprintf(&safe, `\x%02x`, text[0])
+			escape = fmt.Sprintf(`\x%02x`, text[i])
 		case size > 1 && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)):
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		default:
-			safe.WriteString(text[:size])
+			escape = fmt.Sprintf(`\u%04x`, r)
 		}
-		text = text[size:]
+		if escape != "" {
+			safe.WriteString(text[copied:i])
+			safe.WriteString(escape)
+			copied = i + size
+		}
+		i += size
 	}
+	if copied == 0 {
+		return text
+	}
+	safe.WriteString(text[copied:])
 	return safe.String()
 }
 

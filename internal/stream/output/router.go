@@ -30,7 +30,7 @@ type router struct {
 	replacing bool
 
 	gathered map[string]*pending // by path
-	spare    []byte              // of the last file that was written
+	spare    map[string][]byte   // the memory of what was last written, by path
 	size     int                 // of all that is gathered
 	failed   bool                // what is gathered is only for salvage
 }
@@ -56,8 +56,9 @@ func (r *router) write(path string, text []byte) error {
 	}
 	file := r.gathered[path]
 	if file == nil {
-		file = &pending{text: r.spare[:0]}
-		r.gathered[strings.Clone(path)], r.spare = file, nil
+		file = &pending{text: r.spare[path]}
+		r.gathered[strings.Clone(path)] = file
+		delete(r.spare, path)
 		r.size += len(path) + pendingBytes
 	}
 	file.text = append(file.text, text...)
@@ -75,12 +76,15 @@ func (r *router) flush() error {
 
 // scatter writes out what has been gathered.
 func (r *router) scatter() error {
+	r.spare = map[string][]byte{}
 	for _, path := range slices.Sorted(maps.Keys(r.gathered)) {
 		if err := r.addTo(path, r.gathered[path].text); err != nil {
 			r.failed = true
 			return newWriteError(filepath.Join(r.folder, path), err)
 		}
-		r.spare = r.gathered[path].text
+		if text := r.gathered[path].text; len(text) > cap(text)/4 { // or paths that take turns at being busy would each keep the most
+			r.spare[path] = text[:0]
+		}
 		delete(r.gathered, path)
 	}
 	r.size = 0
