@@ -48,6 +48,7 @@ const (
 	Spread    Helper = "helper spread"    // is Iterate, and throws for a list that is too long to copy
 	Enumerate Helper = "helper enumerate" // returns an iterator over the keys that for-in gives
 	MatchAll  Helper = "helper match all" // is Iterate(x.matchAll(pattern))
+	Assign    Helper = "helper assign"    // (x, key, value) is x[key] = value, with its guard
 	// Fields is no function: Fields.name = x is __e.name = x, without a search of the prototype.
 	Fields Helper = "helper fields"
 	Length Helper = "helper length of"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
 
 	"github.com/restamp/restamp/internal/js/syntax"
@@ -31,10 +32,9 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 			}
 		}
 	case *ast.AssignExpression:
-		if field, ok := node.Left.(*ast.DotExpression); ok && node.Operator == token.ASSIGN {
-			field.Left = o.fieldsOf(field.Left)
-		} else if field, ok := node.Left.(*ast.BracketExpression); ok && node.Operator == token.ASSIGN && is[*ast.StringLiteral](field.Member) {
-			field.Left = o.fieldsOf(field.Left)
+		mayBeDefault := is[*ast.PropertyKeyed](syntax.Parent(parents, 1)) || is[*ast.ArrayPattern](syntax.Parent(parents, 1))
+		if node.Operator == token.ASSIGN && !mayBeDefault && !o.Retains {
+			return o.assignField(node)
 		}
 		return expandLogicalAssignment(node)
 	case *ast.DotExpression:
@@ -55,12 +55,33 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 	return node
 }
 
-// fieldsOf is for the owner of a property that is assigned to. Where values are retained, a function may run with no event in hand.
-func (o *optimizer) fieldsOf(owner ast.Expression) ast.Expression {
-	if o.isEvent(owner) && !o.Retains {
-		return o.helper(Fields, owner)
+// assignField is for an assignment that has been guarded, in a script whose objects are mostly light.
+func (o *optimizer) assignField(node *ast.AssignExpression) ast.Expression {
+	var owner, key ast.Expression
+	var failsAt file.Idx
+	switch field := node.Left.(type) {
+	case *ast.DotExpression:
+		owner, key, failsAt = field.Left, text(&field.Identifier), field.Identifier.Idx
+	case *ast.BracketExpression:
+		owner, key, failsAt = field.Left, field.Member, field.LeftBracket
 	}
-	return owner
+	switch {
+	case o.isEvent(owner) && is[*ast.StringLiteral](key):
+		*ownerOf(node.Left) = o.helper(Fields, owner)
+		return node
+	case helperOf(owner) == WriteOwner:
+		owner = owner.(*ast.CallExpression).ArgumentList[0]
+	case helperOf(key) == WriteKey:
+		key = key.(*ast.CallExpression).ArgumentList[1]
+	default:
+		return node
+	}
+	if is[*ast.ThisExpression](owner) || is[*ast.SuperExpression](owner) { // an instance is ordinary
+		return node
+	}
+	call := o.call(Assign, node.Left, owner, key, node.Right)
+	call.LeftParenthesis = failsAt
+	return call
 }
 
 // consumed is for an expression whose value is only iterated over, so that the script never has its iterator.

@@ -50,6 +50,8 @@ func (h *Heap) helperFunction(name optimize.Helper) Native {
 		return passing(0, func(args Args) { h.WritableByName(args[0]) })
 	case optimize.WriteKey:
 		return passing(1, func(args Args) { h.writableAt(args[0], args[1]) })
+	case optimize.Assign:
+		return passing(2, func(args Args) { h.assignTo(args[0], args[1], args[2]) })
 	case optimize.Ordinary:
 		return passing(0, func(args Args) { h.Writable(args[0]) })
 	case optimize.OwnKeys:

@@ -49,6 +49,22 @@ func (h *Heap) writableAt(v, key goja.Value) {
 	}
 }
 
+// assignTo is v[key] = value. Nothing that a light object inherits can stop an assignment.
+func (h *Heap) assignTo(v, key, value goja.Value) {
+	name, isName := h.ASCII(key)
+	if o := lightObject(v); o != nil && isName && h.pristine {
+		o.set(name, value)
+		return
+	}
+	h.writableAt(v, key)
+	index, isNumber := h.integers.unbox(key)
+	if a := lightArray(v); a != nil && isNumber {
+		a.Set(int(index), value)
+	} else {
+		Call(h.assign, v, key, value)
+	}
+}
+
 func (h *Heap) isIndex(key goja.Value) bool {
 	if n, ok := h.integers.unbox(key); ok {
 		return 0 <= n && n < notIndex

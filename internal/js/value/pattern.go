@@ -34,6 +34,9 @@ type patterns struct {
 	compiledCost int
 	templates    cache.Cache[*goja.Object] // by source and flags
 
+	serials  uint64
+	searches *[256]rememberedSearch // see recall
+
 	// These hold the last text searched, so that a loop or a row of patterns converts it once.
 	loaded        goja.Value
 	loadedUnicode bool
@@ -49,6 +52,7 @@ type pattern struct {
 	*patterns
 	private.Flags
 	engine *regexp2.Regexp
+	serial uint64   // from 1
 	groups int      // counting the whole match
 	names  []string // of the groups, or nil if none has one
 }
@@ -85,7 +89,8 @@ func (ps *patterns) compile(units []uint16, flags private.Flags) *pattern {
 	if err != nil {
 		ps.Throw("SyntaxError", "Invalid regular expression: %v", err)
 	}
-	p := &pattern{patterns: ps, Flags: flags, engine: engine, groups: len(engine.GetGroupNumbers()) - added}
+	ps.serials++
+	p := &pattern{patterns: ps, Flags: flags, engine: engine, serial: ps.serials, groups: len(engine.GetGroupNumbers()) - added}
 	if names := engine.GetGroupNames()[:p.groups]; strings.Join(names[1:], "") != "" {
 		p.names = names
 	}
@@ -188,6 +193,9 @@ func (p *pattern) check(err error) {
 
 // matches is for a pattern that is not sticky.
 func (p *pattern) matches(text subject) bool {
+	if text.isShort() {
+		return len(p.recall(text, false)) > 0
+	}
 	p.load(text)
 	p.hasTime()
 	matched, err := p.engine.MatchRunes(p.runes)
@@ -197,6 +205,13 @@ func (p *pattern) matches(text subject) bool {
 
 // find returns the captures of the first match from start on, or of all. They are good until the next call.
 func (p *pattern) find(text subject, start int, all bool) []int {
+	if start == 0 && text.isShort() {
+		return p.recall(text, all)
+	}
+	return p.run(text, start, all)
+}
+
+func (p *pattern) run(text subject, start int, all bool) []int {
 	p.load(text)
 	if len(p.offsets) > 0 {
 		at, exact := slices.BinarySearch(p.offsets, start)
