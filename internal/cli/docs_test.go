@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bufio"
 	"fmt"
 	"html"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -27,6 +29,16 @@ func shippedFiles(t *testing.T) string {
 			t.Fatal(err)
 		}
 	}
+	// A reader who has followed the docs has left their output in examples.
+	ignored, err := os.ReadFile("../../examples/.gitignore")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range strings.FieldsSeq(string(ignored)) {
+		if err := os.RemoveAll(filepath.Join(root, "examples", name)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	return root
 }
 
@@ -37,14 +49,53 @@ func shell(t *testing.T, dir, command string) (string, error) {
 	return string(out), err
 }
 
+// terminal runs the commands of one page. One that ends in & starts a server, which gets a free
+// loopback port in place of 8080, and whose process is $! from then on.
+type terminal struct {
+	dir, address, pid string
+}
+
+func (term *terminal) run(t *testing.T, command string) (string, error) {
+	command, background := strings.CutSuffix(command, " &")
+	if !background {
+		return shell(t, term.dir, strings.NewReplacer("localhost:8080", term.address, "$!", term.pid).Replace(command))
+	}
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("the server's commands need curl")
+	}
+	t.Setenv("no_proxy", "*")
+	t.Setenv("RESTAMP_TOKEN", "")
+	server := exec.CommandContext(t.Context(), "sh", "-c", "exec env "+command+" --listen 127.0.0.1:0")
+	server.Dir = term.dir
+	messages, err := server.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() }) // the test's context has killed it by then, if the page has not
+	line, err := bufio.NewReader(messages).ReadString('\n')
+	_, address, listening := strings.Cut(strings.TrimSpace(line), "listening on http://")
+	if !listening {
+		t.Fatalf("%s said %q (%v)", command, line, err)
+	}
+	term.address, term.pid = address, strconv.Itoa(server.Process.Pid)
+	return strings.Replace(line, address, "127.0.0.1:8080", 1), nil
+}
+
+func manualPages() []string {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	return append(pages, "../../examples/README.md", "../../scripts/README.md", "../../README.md")
+}
+
 // TestDocs follows each page as a reader would: it saves each block that comes after "Save this as",
 // and runs each command of a console block. The README's run in the root, and the others in examples.
 func TestDocs(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n)?```(\\w+)\n(.*?)```\n")
 	commands := regexp.MustCompile(`(?m)^\$ (.*)\n((?:(?:[^$\n].*)?\n)*)`)
-	untested := regexp.MustCompile(`(?m)^restamp (?:run|convert|merge|inspect|preview|check|test) .*`)
-	pages, _ := filepath.Glob("../../docs/*.md")
-	for _, path := range append(pages, "../../scripts/README.md", "../../README.md") {
+	untested := regexp.MustCompile(`(?m)^restamp (?:run|convert|merge|inspect|preview|check|test|serve) .*`)
+	for _, path := range manualPages() {
 		t.Run(strings.TrimPrefix(path, "../../"), func(t *testing.T) {
 			dir := shippedFiles(t)
 			if path != "../../README.md" {
@@ -54,7 +105,7 @@ func TestDocs(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			current := string(page)
+			current, term := string(page), terminal{dir: dir}
 			for _, block := range blocks.FindAllStringSubmatch(strings.ReplaceAll(current, "\r\n", "\n"), -1) {
 				if block[1] != "" {
 					writeFile(t, filepath.Join(dir, block[1]), block[3])
@@ -66,7 +117,7 @@ func TestDocs(t *testing.T) {
 					continue
 				}
 				for _, step := range commands.FindAllStringSubmatch(block[3], -1) {
-					got, err := shell(t, dir, step[1]) // some steps show a failure, which their output spells out
+					got, err := term.run(t, step[1]) // some steps show a failure, which their output spells out
 					if *update {
 						current = strings.Replace(current, step[0], "$ "+step[1]+"\n"+got, 1)
 					} else if got != step[2] {
@@ -78,6 +129,36 @@ func TestDocs(t *testing.T) {
 				writeFile(t, path, current)
 			}
 		})
+	}
+}
+
+func TestDocsLinkToWhatExists(t *testing.T) {
+	code := regexp.MustCompile("(?s)```.*?```")
+	links := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	headings := regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	prose := func(path string) string {
+		page, err := os.ReadFile(path)
+		if err != nil {
+			t.Error(err)
+		}
+		return code.ReplaceAllString(string(page), "")
+	}
+	for _, path := range append(manualPages(), "../../CHANGELOG.md") {
+		for _, link := range links.FindAllStringSubmatch(prose(path), -1) {
+			target, anchor := path, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(path), link[1])
+			}
+			isAnchor := func(heading []string) bool {
+				return anchor == strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-")
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", path, err)
+			} else if anchor != "" && !slices.ContainsFunc(headings.FindAllStringSubmatch(prose(target), -1), isAnchor) {
+				t.Errorf("%s: %s has no heading for #%s", path, target, anchor)
+			}
+		}
 	}
 }
 
