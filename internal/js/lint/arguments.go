@@ -44,7 +44,11 @@ func (c *checker) checkCall(call *ast.CallExpression) {
 }
 
 func (c *checker) checkArgument(function string, p parameter, argument ast.Expression, help string) {
-	for _, v := range c.valuesOf(argument) {
+	vs := c.valuesOf(argument)
+	if p.callback && !vs.has(code) && !vs.has(global) && !vs.has(unknown) {
+		c.report(argument, help, "%s takes a function", function)
+	}
+	for _, v := range vs {
 		switch check := c.catalog.signatures[function].checks[p.name]; {
 		case v.kind == millis && function == "C.Time.strftime" && p.name == "date":
 			c.report(argument, "divide by 1000", "C.Time.strftime reads a number as seconds, but %s gives milliseconds", v.name)

@@ -31,6 +31,7 @@ type parameter struct {
 	name     string
 	optional bool
 	rest     bool     // it takes all further arguments
+	callback bool     // it takes a function
 	options  []string // the properties that it may have, if it is an object of options
 }
 
@@ -39,7 +40,7 @@ func newCatalog(hostFunctions []string) *catalog {
 	for _, name := range hostFunctions {
 		c.addName(name)
 	}
-	parameters := regexp.MustCompile(`[(,] ?(\.\.\.)?(\w+)(\??): ({[^}]*})?`)
+	parameters := regexp.MustCompile(`[(,] ?(\.\.\.)?(\w+)(\??): ({[^}]*}|\()?`)
 	properties := regexp.MustCompile(`[{;] (?:readonly )?(\w+)([^;}]*[^;} ])`)
 	var add func(name, declared string, checks builtins.Checks)
 	add = func(name, declared string, checks builtins.Checks) {
@@ -47,7 +48,7 @@ func newCatalog(hostFunctions []string) *catalog {
 		if list, result, isFunction := strings.Cut(declared, "): "); isFunction {
 			s := signature{failure: failureOf(result), checks: checks}
 			for _, match := range parameters.FindAllStringSubmatch(list, -1) {
-				p := parameter{name: match[2], optional: match[1]+match[3] != "", rest: match[1] != ""}
+				p := parameter{name: match[2], optional: match[1]+match[3] != "", rest: match[1] != "", callback: match[4] == "("}
 				for _, option := range properties.FindAllStringSubmatch(match[4], -1) {
 					p.options = append(p.options, option[1])
 				}
