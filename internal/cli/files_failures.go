@@ -2,8 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
 
+	"github.com/restamp/restamp/internal/diag/termtext"
 	"github.com/restamp/restamp/internal/stream"
 )
 
@@ -35,13 +35,13 @@ func (l *failureLog) summarise(s stream.Stats, rejectsPath string) {
 		if rejectsPath != "" {
 			where = "; replay with --format rejects " + rejectsPath
 		}
-		l.app.say("%s of %s rejected%s%s", grouped(s.Rejected), counted(s.Read, "event"), onlySomeShown(l.events), where)
+		l.app.say("%s of %s rejected%s%s", termtext.Number(s.Rejected), termtext.Count(s.Read, "event"), onlySomeShown(l.events), where)
 	}
 	if s.Kept > 0 {
-		l.app.say("%s of %s failed and passed on unchanged%s", grouped(s.Kept), counted(s.Read, "event"), onlySomeShown(l.events))
+		l.app.say("%s of %s failed and passed on unchanged%s", termtext.Number(s.Kept), termtext.Count(s.Read, "event"), onlySomeShown(l.events))
 	}
 	if s.Unconverted > 0 {
-		l.app.say("%s not converted, and left unchanged%s", counted(s.Unconverted, "value"), onlySomeShown(l.unconverted))
+		l.app.say("%s not converted, and left unchanged%s", termtext.Count(s.Unconverted, "value"), onlySomeShown(l.unconverted))
 	}
 }
 
@@ -50,21 +50,4 @@ func onlySomeShown(failures int) string {
 		return ""
 	}
 	return fmt.Sprintf(" (the first %d are shown)", shownFailures)
-}
-
-// counted returns "1 event" or "12,000 events".
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-// grouped writes a count with commas once it has five digits.
-func grouped(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0 && n >= 10_000; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
 }

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/restamp/restamp/internal/authoring/preview"
 	"github.com/restamp/restamp/internal/authoring/trial"
@@ -81,7 +80,7 @@ func (v *previewer) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	width, _ := v.screen()
+	width, _ := termtext.Size(v.stdout)
 	page := preview.NewPage(v.stdout, termtext.PainterFor(v.stdout), width, v.all)
 	if err := v.draw(ctx, page, p, samples); err != nil {
 		return exitWith(statusIO, err)
@@ -150,14 +149,6 @@ func isOutsideWindow(p *engine.Engine, worker *engine.Worker) bool {
 	return err == nil && !p.InWindow(place)
 }
 
-// screen returns the size of the terminal, or zeros if the output is not one.
-func (v *previewer) screen() (width, height int) {
-	if f, ok := v.stdout.(*os.File); ok {
-		width, height, _ = term.GetSize(int(f.Fd()))
-	}
-	return max(width, 0), max(height, 0)
-}
-
 // repeatableSamples reads files anew for each drawing, as a run would. What comes from a pipe is read once.
 func (v *previewer) repeatableSamples(paths []string) (iter.Seq2[trial.Sample, error], error) {
 	sources, samples, err := v.samples(paths)
@@ -210,7 +201,7 @@ func (v *previewer) keepDrawing(ctx context.Context, args []string, options engi
 // On a terminal the drawing replaces the last, and is cut to fit above a status line.
 func (v *previewer) frame(ctx context.Context, path string, options engine.Options, samples iter.Seq2[trial.Sample, error]) (frame string, files []string) {
 	var text strings.Builder
-	width, height := v.screen()
+	width, height := termtext.Size(v.stdout)
 	page := preview.NewPage(&text, termtext.PainterFor(v.stdout), width, v.all)
 	v.logged.Reset()
 	options.Logger = v.pageLogger() // a new one gives its notices again

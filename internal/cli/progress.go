@@ -76,9 +76,9 @@ func (p *progress) update(s stream.Stats, offset int64) {
 	if p.bar == nil || time.Since(p.started) < longRun {
 		return
 	}
-	description := counted(s.Read, "event")
+	description := termtext.Count(s.Read, "event")
 	if s.Rejected > 0 {
-		description += ", " + grouped(s.Rejected) + " rejected"
+		description += ", " + termtext.Number(s.Rejected) + " rejected"
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -106,15 +106,15 @@ func (p *progress) summarise(s stream.Stats) {
 	if p.terminal == nil || took < longRun {
 		return
 	}
-	summary := fmt.Sprintf("%s read, %s written", counted(s.Read, "event"), grouped(s.Written+s.Emitted))
+	summary := fmt.Sprintf("%s read, %s written", termtext.Count(s.Read, "event"), termtext.Number(s.Written+s.Emitted))
 	if s.Emitted > 0 {
-		summary += fmt.Sprintf(" (%s of them emitted)", grouped(s.Emitted))
+		summary += fmt.Sprintf(" (%s of them emitted)", termtext.Number(s.Emitted))
 	}
 	if s.Dropped > 0 {
-		summary += fmt.Sprintf(", %s dropped", grouped(s.Dropped))
+		summary += fmt.Sprintf(", %s dropped", termtext.Number(s.Dropped))
 	}
 	if s.Rejected > 0 {
-		summary += fmt.Sprintf(", %s rejected", grouped(s.Rejected))
+		summary += fmt.Sprintf(", %s rejected", termtext.Number(s.Rejected))
 	}
 	p.app.say("%s in %v", summary, took.Round(100*time.Millisecond))
 }

@@ -20,7 +20,7 @@ func (p *printer) histogram(h *Histogram) {
 	barWidth := min(max((p.columns-labelWidth)/len(h.Counts), 1), widestBar)
 	peak := slices.Max(h.Counts)
 
-	lines := []string{"a bar is " + duration(h.BarSeconds) + "; the tallest has " + counted(peak, "value")}
+	lines := []string{"a bar is " + duration(h.BarSeconds) + "; the tallest has " + termtext.Count(peak, "value")}
 	for row := chartRows - 1; row >= 0; row-- {
 		var bars strings.Builder
 		for _, count := range h.Counts {
@@ -51,7 +51,7 @@ func (p *printer) chart(kinds []Kind) {
 	var rows []*Histogram
 	for _, k := range kinds {
 		if k.Time != nil && k.Time.Histogram != nil {
-			names, rows = append(names, termtext.CutStart(display(k.Glob), widestName)), append(rows, k.Time.Histogram)
+			names, rows = append(names, termtext.CutStart(termtext.Flat(k.Glob), widestName)), append(rows, k.Time.Histogram)
 		}
 	}
 	if len(rows) == 0 {
@@ -70,9 +70,9 @@ func (p *printer) chart(kinds []Kind) {
 				bars.WriteString(p.Paint(termtext.Dim, strings.Repeat("·", barWidth)))
 			}
 		}
-		p.line("  " + padded(names[i], nameWidth) + "  " + bars.String())
+		p.line("  " + names[i] + termtext.Padding(names[i], nameWidth) + "  " + bars.String())
 	}
-	p.line(padded("", nameWidth+len("    ")) + p.axis(rows[0], barWidth))
+	p.line(strings.Repeat(" ", nameWidth+len("    ")) + p.axis(rows[0], barWidth))
 }
 
 // axisLabel cuts RFC 3339 text down to what tells one bar from the next.
@@ -90,11 +90,11 @@ func axisLabel(rfc3339 string, barSeconds int64) string {
 func duration(seconds int64) string {
 	switch {
 	case seconds >= day:
-		return counted(int(seconds/day), "day")
+		return termtext.Count(int(seconds/day), "day")
 	case seconds >= hour:
-		return counted(int(seconds/hour), "hour")
+		return termtext.Count(int(seconds/hour), "hour")
 	case seconds >= minute:
-		return counted(int(seconds/minute), "minute")
+		return termtext.Count(int(seconds/minute), "minute")
 	}
-	return counted(int(seconds), "second")
+	return termtext.Count(int(seconds), "second")
 }

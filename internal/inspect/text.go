@@ -47,8 +47,6 @@ type printer struct {
 	out         strings.Builder
 }
 
-func display(text string) string { return termtext.Flat(text) }
-
 func (p *printer) line(text string) {
 	p.out.WriteString(strings.TrimRight(text, " ") + "\n")
 }
@@ -65,13 +63,13 @@ func (p *printer) rows(label string, lines ...string) {
 func (p *printer) notes(r *Report) {
 	notes := r.Notes
 	if len(notes) > maxNotesShown && !r.everyField {
-		notes = append(slices.Clip(notes[:maxNotesShown]), "and "+counted(len(notes)-maxNotesShown, "more note")+"; --all shows them.")
+		notes = append(slices.Clip(notes[:maxNotesShown]), "and "+termtext.Count(len(notes)-maxNotesShown, "more note")+"; --all shows them.")
 	}
 	if len(notes) > 0 {
 		p.line("")
 	}
 	for _, note := range notes {
-		p.line(p.Paint(termtext.Yellow, display(note)))
+		p.line(p.Paint(termtext.Yellow, termtext.Flat(note)))
 	}
 }
 
@@ -97,22 +95,22 @@ func (p *printer) summary(r *Report) {
 	case r.Events == 0 && r.Outside == 0:
 		p.line("The input has no events.")
 	case r.Events == 0:
-		p.line("No event is in the window, of " + grouped(r.Outside) + ".")
+		p.line("No event is in the window, of " + termtext.Number(r.Outside) + ".")
 	case r.Time != nil:
-		p.line("The event's time is " + p.places(r.TimeSources) + ". " + eventCount(r) + ", with timestamps in " + counted(max(len(r.Fields), 1), "field") + ".")
+		p.line("The event's time is " + p.places(r.TimeSources) + ". " + eventCount(r) + ", with timestamps in " + termtext.Count(max(len(r.Fields), 1), "field") + ".")
 	case len(r.Fields) == 0:
 		p.line("No timestamps found in " + eventCount(r) + ".")
 	default:
-		p.line("No field says when the event happened; --time-field names one. " + eventCount(r) + ", with timestamps in " + counted(len(r.Fields), "field") + ".")
+		p.line("No field says when the event happened; --time-field names one. " + eventCount(r) + ", with timestamps in " + termtext.Count(len(r.Fields), "field") + ".")
 	}
 	p.omissions(r)
 }
 
 func eventCount(r *Report) string {
 	if r.Outside > 0 {
-		return counted(r.Events, "event") + " of " + grouped(r.Events+r.Outside) + " in the window"
+		return termtext.Count(r.Events, "event") + " of " + termtext.Number(r.Events+r.Outside) + " in the window"
 	}
-	return counted(r.Events, "event")
+	return termtext.Count(r.Events, "event")
 }
 
 // places says where events have their time.
@@ -120,14 +118,14 @@ func (p *printer) places(sources []TimeSource) string {
 	const shown = 3
 	var parts []string
 	for _, source := range sources[:min(len(sources), shown)] {
-		part := p.Paint(termtext.Bold, display(source.name()))
+		part := p.Paint(termtext.Bold, termtext.Flat(source.name()))
 		if len(sources) > 1 {
-			part += " (" + grouped(source.Count) + ")"
+			part += " (" + termtext.Number(source.Count) + ")"
 		}
 		parts = append(parts, part)
 	}
 	if len(sources) > shown {
-		parts = append(parts, "or "+counted(len(sources)-shown, "other field"))
+		parts = append(parts, "or "+termtext.Count(len(sources)-shown, "other field"))
 	}
 	return "in " + strings.Join(parts, ", ")
 }
@@ -169,12 +167,12 @@ func (p *printer) list(fields []Field) {
 	const widestPath = 36
 	paths := make([]string, len(shown))
 	for i, f := range shown {
-		paths[i] = termtext.CutStart(display(f.Path), widestPath)
+		paths[i] = termtext.CutStart(termtext.Flat(f.Path), widestPath)
 	}
 	p.line("")
 	p.line(p.Paint(termtext.Bold, "Other timestamps") + "; --all shows them in full")
 	for i, f := range shown {
-		text := fmt.Sprintf("  %s  %*s", padded(paths[i], termtext.Widest(paths)), len(grouped(shown[0].Read)), grouped(f.Read))
+		text := fmt.Sprintf("  %s  %*s", paths[i]+termtext.Padding(paths[i], termtext.Widest(paths)), len(termtext.Number(shown[0].Read)), termtext.Number(f.Read))
 		if len(f.Layouts) > 0 {
 			text += "  " + p.Paint(termtext.Cyan, formatName(f.Layouts[0]))
 		}
@@ -182,31 +180,27 @@ func (p *printer) list(fields []Field) {
 			text += ", inside text"
 		}
 		if f.Unreadable.Count > 0 && !f.Embedded {
-			text += ", " + p.Paint(termtext.Red, grouped(f.Unreadable.Count)+" unreadable")
+			text += ", " + p.Paint(termtext.Red, termtext.Number(f.Unreadable.Count)+" unreadable")
 		}
 		p.line(text)
 	}
 	if more := len(fields) - len(shown); more > 0 {
-		p.line("  and " + counted(more, "more field"))
+		p.line("  and " + termtext.Count(more, "more field"))
 	}
-}
-
-func padded(text string, columns int) string {
-	return text + strings.Repeat(" ", max(columns-uniseg.StringWidth(text), 0))
 }
 
 func (p *printer) omissions(r *Report) {
 	if r.Truncated {
 		p.line(p.Paint(termtext.Yellow, fmt.Sprintf(
-			"Some fields were not examined: the limits are %s fields, %d levels and %d bytes a key.", grouped(maxFields), maxDepth, maxKeyBytes)))
+			"Some fields were not examined: the limits are %s fields, %d levels and %d bytes a key.", termtext.Number(maxFields), maxDepth, maxKeyBytes)))
 	}
-	p.problems("broken", r.Broken, counted(r.Broken.Count, "record")+" that could not be read as events")
+	p.problems("broken", r.Broken, termtext.Count(r.Broken.Count, "record")+" that could not be read as events")
 }
 
 func (p *printer) field(f Field) {
-	heading := p.Paint(termtext.Bold, display(f.Path))
+	heading := p.Paint(termtext.Bold, termtext.Flat(f.Path))
 	if f.Values > 1 {
-		heading += fmt.Sprintf("  %s of %s values read", grouped(f.Read), grouped(f.Values))
+		heading += fmt.Sprintf("  %s of %s values read", termtext.Number(f.Read), termtext.Number(f.Values))
 	}
 	p.line(heading)
 	if len(f.Layouts) > 0 && (f.Embedded || f.Values == 1) {
@@ -220,8 +214,8 @@ func (p *printer) field(f Field) {
 	}
 	p.assumptions(f)
 	p.order(f.Order)
-	p.problems("unreadable", f.Unreadable, counted(f.Unreadable.Count, "value")+unreadableHint(f))
-	p.problems("outliers", f.Outliers, counted(f.Outliers.Count, "value")+" far from the rest, left out of the histogram")
+	p.problems("unreadable", f.Unreadable, termtext.Count(f.Unreadable.Count, "value")+unreadableHint(f))
+	p.problems("outliers", f.Outliers, termtext.Count(f.Outliers.Count, "value")+" far from the rest, left out of the histogram")
 	if f.Read > 1 {
 		p.rows("range", f.Earliest+" to "+f.Latest)
 		p.histogram(f.Histogram)
@@ -230,7 +224,7 @@ func (p *printer) field(f Field) {
 
 // underlined shows an example in its text, on one line, with the timestamp marked.
 func (p *printer) underlined(l Layout) {
-	before, value, after := display(l.before), display(l.Example.Value), display(l.after)
+	before, value, after := termtext.Flat(l.before), termtext.Flat(l.Example.Value), termtext.Flat(l.after)
 	room := max(p.columns-len("  ")-uniseg.StringWidth(value), 0)
 	after = termtext.CutEnd(after, max(room-uniseg.StringWidth(before), room/3))
 	before = termtext.CutStart(before, room-uniseg.StringWidth(after))
@@ -242,7 +236,7 @@ func formatName(l Layout) string {
 	if l.Format == "" {
 		return "(no format)"
 	}
-	return display(l.Format)
+	return termtext.Flat(l.Format)
 }
 
 func (p *printer) layouts(f Field) {
@@ -253,14 +247,14 @@ func (p *printer) layouts(f Field) {
 		others -= l.Count
 	}
 	var lines []string
-	countWidth := len(grouped(f.Read))
+	countWidth := len(termtext.Number(f.Read))
 	for _, l := range shown {
 		name := formatName(l)
-		lines = append(lines, fmt.Sprintf("%*s  %s%*s  %s", countWidth, grouped(l.Count),
-			p.Paint(termtext.Cyan, name), formatWidth-uniseg.StringWidth(name), "", display(l.Example.Value)))
+		lines = append(lines, fmt.Sprintf("%*s  %s%s  %s", countWidth, termtext.Number(l.Count),
+			p.Paint(termtext.Cyan, name), termtext.Padding(name, formatWidth), termtext.Flat(l.Example.Value)))
 	}
 	if others > 0 {
-		lines = append(lines, fmt.Sprintf("%*s  in other layouts", countWidth, grouped(others)))
+		lines = append(lines, fmt.Sprintf("%*s  in other layouts", countWidth, termtext.Number(others)))
 	}
 	p.rows("layouts", lines...)
 }
@@ -270,7 +264,7 @@ func (p *printer) assumptions(f Field) {
 		if count == f.Read {
 			return ""
 		}
-		return " for " + counted(count, "value")
+		return " for " + termtext.Count(count, "value")
 	}
 	if f.Zone != nil {
 		p.rows("zone", p.Paint(termtext.Yellow, f.Zone.From+" assumed")+share(f.Zone.Count)+"; --tz sets it")
@@ -342,38 +336,23 @@ func (p *printer) problems(label string, problems Problems, heading string) {
 		}
 		// The commonest reason would only repeat the heading.
 		if note := e.Time + e.Reason; note != noTimestamp {
-			parts = append(parts, p.Paint(termtext.Dim, display(note)))
+			parts = append(parts, p.Paint(termtext.Dim, termtext.Flat(note)))
 		}
 		lines = append(lines, strings.Join(parts, "  "))
 	}
 	if more := problems.Count - len(problems.Examples); more > 0 {
-		lines = append(lines, "and "+grouped(more)+" more")
+		lines = append(lines, "and "+termtext.Number(more)+" more")
 	}
 	p.rows(label, lines...)
 }
 
 func (p *printer) position(e Example) string {
 	if p.manySources {
-		return display(e.File) + ":" + strconv.Itoa(e.Line)
+		return termtext.Flat(e.File) + ":" + strconv.Itoa(e.Line)
 	}
 	return "line " + strconv.Itoa(e.Line)
 }
 
 func quoted(value string) string {
-	return `"` + display(termtext.Shorten(value, maxValueRunesRow)) + `"`
-}
-
-// counted returns "1 event" or "1,200 events".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+	return `"` + termtext.Flat(termtext.Shorten(value, maxValueRunesRow)) + `"`
 }

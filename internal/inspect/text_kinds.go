@@ -8,7 +8,7 @@ import (
 
 // kinds gives each kind of file two lines, and then a row of one chart.
 func (p *printer) kinds(r *Report) {
-	p.line(counted(r.files, "file") + ", " + eventCount(r) + ".")
+	p.line(termtext.Count(r.files, "file") + ", " + eventCount(r) + ".")
 	p.omissions(r)
 	p.line("")
 	shown := r.Kinds
@@ -19,21 +19,21 @@ func (p *printer) kinds(r *Report) {
 		p.kind(k)
 	}
 	if more := len(r.Kinds) - len(shown); more > 0 {
-		p.line("and " + counted(more, "more kind") + " of file; --all shows them")
+		p.line("and " + termtext.Count(more, "more kind") + " of file; --all shows them")
 	}
 	p.chart(r.chart)
 }
 
 func (p *printer) kind(k Kind) {
-	facts := []string{counted(k.Events, "event")}
+	facts := []string{termtext.Count(k.Events, "event")}
 	if k.Files > 1 {
-		facts = []string{counted(k.Files, "file"), facts[0]}
+		facts = []string{termtext.Count(k.Files, "file"), facts[0]}
 	}
 	t := k.Time
 	if t != nil && t.Read > 0 {
 		facts = append(facts, span(t.Earliest, t.Latest))
 	}
-	p.line(p.Paint(termtext.Bold, display(k.Glob)) + "  " + strings.Join(facts, ", "))
+	p.line(p.Paint(termtext.Bold, termtext.Flat(k.Glob)) + "  " + strings.Join(facts, ", "))
 	if t == nil {
 		p.line("  " + p.Paint(termtext.Red, "no time found"))
 		return
@@ -43,7 +43,7 @@ func (p *printer) kind(k Kind) {
 		facts[0] += " as " + p.Paint(termtext.Cyan, formatName(t.Layouts[0]))
 	}
 	if len(t.Layouts) > 1 {
-		facts[0] += " or " + counted(len(t.Layouts)-1, "other layout")
+		facts[0] += " or " + termtext.Count(len(t.Layouts)-1, "other layout")
 	}
 	switch {
 	case t.tally.zoneless:
@@ -59,7 +59,7 @@ func (p *printer) kind(k Kind) {
 		facts = append(facts, p.Paint(termtext.Yellow, "year assumed"))
 	}
 	if t.Read < t.Values {
-		facts = append(facts, p.Paint(termtext.Red, counted(t.Values-t.Read, "event")+" with no readable time"))
+		facts = append(facts, p.Paint(termtext.Red, termtext.Count(t.Values-t.Read, "event")+" with no readable time"))
 	}
 	p.line("  " + strings.Join(facts, ", "))
 }

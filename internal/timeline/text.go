@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/restamp/restamp/internal/diag/termtext"
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/stream/input"
@@ -69,7 +67,7 @@ func WithoutCommonFolder(paths []string) []string {
 
 func (l *textLayout) label(name string, colour int) string {
 	name = termtext.CutStart(termtext.Flat(name), widestName)
-	return l.painter.Paint(colours[colour%len(colours)], name) + strings.Repeat(" ", max(l.width-uniseg.StringWidth(name), 0))
+	return l.painter.Paint(colours[colour%len(colours)], name) + termtext.Padding(name, l.width)
 }
 
 // labelOf also serves names that no input has, as in the events of an earlier merge.

@@ -17,6 +17,11 @@ func Widest(texts []string) (columns int) {
 	return columns
 }
 
+// Padding returns the spaces that fill a number of columns after text.
+func Padding(text string, columns int) string {
+	return strings.Repeat(" ", max(columns-uniseg.StringWidth(text), 0))
+}
+
 // CutEnd shortens text from its end to fit a number of columns.
 func CutEnd(text string, columns int) string {
 	for runes := []rune(text); len(runes) > 0 && uniseg.StringWidth(text) > columns; {

@@ -3,6 +3,7 @@
 package termtext
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -19,14 +20,18 @@ func IsTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
+// Size returns the columns and rows of the terminal w, or zeros if it is not one.
+func Size(w io.Writer) (width, height int) {
+	if f, ok := w.(*os.File); ok {
+		width, height, _ = term.GetSize(int(f.Fd()))
+	}
+	return max(width, 0), max(height, 0)
+}
+
 // Width returns the columns of the terminal w, or 80 if it is not one.
 func Width(w io.Writer) int {
-	if f, ok := w.(*os.File); ok {
-		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
-			return width
-		}
-	}
-	return 80
+	width, _ := Size(w)
+	return cmp.Or(width, 80)
 }
 
 // Style is a colour or a weight.
@@ -34,13 +39,12 @@ type Style string
 
 // The styles, as SGR parameters.
 const (
-	Bold      Style = "1"
-	Dim       Style = "2"
-	Underline Style = "4"
-	Red       Style = "31"
-	Green     Style = "32"
-	Yellow    Style = "33"
-	Cyan      Style = "36"
+	Bold   Style = "1"
+	Dim    Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+	Cyan   Style = "36"
 )
 
 // Painter styles text, or leaves it plain. The zero value leaves it plain.

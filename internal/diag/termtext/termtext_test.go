@@ -21,3 +21,11 @@ func TestShorten(t *testing.T) {
 		}
 	}
 }
+
+func TestCount(t *testing.T) {
+	for count, want := range map[int]string{0: "0 events", 1: "1 event", 999: "999 events", 1000: "1,000 events", 12_003_004: "12,003,004 events"} {
+		if got := Count(count, "event"); got != want {
+			t.Errorf("Count(%d) = %q, want %q", count, got, want)
+		}
+	}
+}
