@@ -10,8 +10,7 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	var source sourceFlag
-	var script scriptFlags
+	var program programFlags
 	cmd := &cobra.Command{
 		Use:   "check {SCRIPT | PIPELINE | -e CODE}...",
 		Short: "Find mistakes in scripts and pipelines, without data",
@@ -22,15 +21,15 @@ files, and the scripts and conditions of a pipeline, are checked too.
 It prints nothing if all is well. Otherwise the exit status is 2.`,
 		Example: `  restamp check clean.js ../scripts/*.ts
   restamp check -e '__e.day = C.Time.strftime(Date.now() / 1000, "%F")'`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			options, err := a.options(&script, 0)
+		RunE: func(_ *cobra.Command, paths []string) error {
+			options, err := a.options(&program.scriptFlags, 0)
 			if err != nil {
 				return err
 			}
 			options.ForCheck = true
 			var mistakes []error
-			if cmd.Flags().Changed("eval") || len(paths) == 0 {
-				p, _, err := source.load(nil, options)
+			if len(program.code) > 0 || len(paths) == 0 {
+				p, _, err := program.load(nil, options)
 				mistakes = mistakesIn(p, err)
 			}
 			for _, path := range paths {
@@ -48,9 +47,7 @@ It prints nothing if all is well. Otherwise the exit status is 2.`,
 		},
 		ValidArgsFunction: completeScripts,
 	}
-	cmd.Flags().SortFlags = false
-	source.register(cmd)
-	script.register(cmd) // imported modules run when they are loaded, and may read C.vars
+	program.register(cmd) // imported modules run when they are loaded, and may read C.vars
 	return cmd
 }
 

@@ -89,6 +89,9 @@ Exit status: 0 all well; 1 some events failed; 2 bad usage, script or pipeline;
 		a.serveCommand(),
 		a.depsCommand(),
 	)
+	for _, cmd := range root.Commands() {
+		cmd.Flags().SortFlags = false
+	}
 	addCompletions(root)
 	cobra.AddTemplateFunc("flagHelp", func(flags *pflag.FlagSet) string {
 		// A switch is given alone, so its value would only clutter the help.

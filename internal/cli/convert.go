@@ -57,7 +57,7 @@ func (f *convertFlags) compile(options engine.Options) (*engine.Engine, error) {
 
 func (a *app) convertCommand() *cobra.Command {
 	var conversion convertFlags
-	script := scriptFlags{timeout: js.DefaultTimeout} // it runs no script, and takes only the flags for time
+	var times timeFlags
 	var files fileFlags
 	cmd := &cobra.Command{
 		Use:   "convert [--field PATH] [FILE...]",
@@ -76,10 +76,12 @@ A format is a strftime pattern, such as '%d/%m/%Y %H:%M', or one of these names:
   restamp convert --field ts --to unix_milli --into ms events.ndjson
   restamp convert --field Date --from '%d/%m/%Y %H:%M' --from-tz Europe/London sales.csv -o clean.csv`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			options, err := a.options(&script, int(files.maxEventSize))
+			options, err := a.timeOptions(&times)
 			if err != nil {
 				return err
 			}
+			options.MaxEventSize = int(files.maxEventSize)
+			js.ConfigureProcess(options.Options)
 			p, err := conversion.compile(options)
 			if err != nil {
 				return err
@@ -87,9 +89,8 @@ A format is a strftime pattern, such as '%d/%m/%Y %H:%M', or one of these names:
 			return a.process(cmd.Context(), p, paths, &files)
 		},
 	}
-	cmd.Flags().SortFlags = false
 	conversion.register(cmd)
 	files.register(cmd)
-	script.timeFlags.register(cmd)
+	times.register(cmd)
 	return cmd
 }

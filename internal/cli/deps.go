@@ -18,8 +18,7 @@ type dependencies struct {
 }
 
 func (a *app) depsCommand() *cobra.Command {
-	var source sourceFlag
-	var script scriptFlags
+	var program programFlags
 	cmd := &cobra.Command{
 		Use:   "deps {SCRIPT | PIPELINE | -e CODE}",
 		Short: "List what a script or a pipeline needs on another machine",
@@ -28,11 +27,7 @@ or names, lookup tables included. "stateful" is true if it uses C.state or C.onE
 be given its input in parts.`,
 		Example: `  restamp deps clean.js | jq -r '.files[]' | tar -czf job.tar.gz -T -`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := a.options(&script, 0)
-			if err != nil {
-				return err
-			}
-			p, rest, err := source.load(args, options)
+			p, rest, err := a.compile(&program, args, 0)
 			if err != nil {
 				return err
 			}
@@ -46,9 +41,7 @@ be given its input in parts.`,
 			return nil
 		},
 	}
-	cmd.Flags().SortFlags = false
-	source.register(cmd)
-	script.register(cmd)
+	program.register(cmd)
 	return cmd
 }
 

@@ -23,9 +23,13 @@ func (l *failureLog) report(f stream.Failure) error {
 	}
 	*count++
 	if *count <= shownFailures {
-		l.app.printError(fmt.Sprintf("%s:%d: ", f.File, f.Line), f.Err)
+		l.app.printFailure(f)
 	}
 	return nil
+}
+
+func (a *app) printFailure(f stream.Failure) {
+	a.printError(fmt.Sprintf("%s:%d: ", f.File, f.Line), f.Err)
 }
 
 // summarise counts each kind of failure that there was.

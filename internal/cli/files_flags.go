@@ -89,7 +89,7 @@ func (f *fileFlags) register(cmd *cobra.Command) {
 	f.onError = "reject"
 	choiceFlag(cmd, &f.onError, "on-error", "what becomes of an event that fails", "reject", "keep", "stop")
 	cmd.Flags().StringVar(&f.rejects, "rejects", "", "store rejected events in this `FILE`, to replay with --format rejects")
-	cmd.Flags().UintVar(&f.workers, "workers", 0, "work on `N` events at once (default: one for each core)")
+	workersFlag(cmd, &f.workers)
 }
 
 // config is not yet validated.

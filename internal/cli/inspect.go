@@ -51,12 +51,11 @@ merges them. Given one line, mark its timestamp and explain it.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.BoolVar(&all, "all", false, "show every field in full, in a wide file or a folder too")
 	flags.BoolVar(&asJSON, "json", false, "write the report as JSON")
 	times.register(cmd)
 	reading.register(cmd)
-	flags.UintVar(&workers, "workers", 0, "work on `N` events at once (default: one for each core)")
+	workersFlag(cmd, &workers)
 	cmd.Flag("tz").Usage = zoneUsageWithoutScripts
 	return cmd
 }

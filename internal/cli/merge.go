@@ -39,7 +39,6 @@ restamp inspect FOLDER shows where each file has its time, and which files name 
 			return a.processWith(cmd.Context(), merge.Stream, paths, &files)
 		},
 	}
-	cmd.Flags().SortFlags = false
 	times.register(cmd)
 	files.moreFormats = []string{timeline.TextFormat}
 	files.register(cmd)

@@ -27,8 +27,7 @@ import (
 // previewer is the state of restamp preview.
 type previewer struct {
 	*app
-	source     sourceFlag
-	script     scriptFlags
+	program    programFlags
 	reading    inputFlags
 	count      uint
 	all, watch bool
@@ -51,19 +50,19 @@ value before, + a value after, > console output and ! an error. Nothing is writt
   grep ERROR app.log | restamp preview clean.js`,
 		RunE: func(cmd *cobra.Command, args []string) error { return v.run(cmd.Context(), args) },
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	v.source.register(cmd)
-	flags.UintVarP(&v.count, "count", "n", 5, "show the first `N` events; 0 shows all")
-	flags.BoolVarP(&v.watch, "watch", "w", false, "draw again when the script, or a file that it uses, is saved")
-	flags.BoolVar(&v.all, "all", false, "show every unchanged field, and cut no line short")
-	v.reading.register(cmd)
-	v.script.register(cmd)
+	v.program.register(cmd, v.register, v.reading.register)
 	return cmd
 }
 
+func (v *previewer) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.UintVarP(&v.count, "count", "n", 5, "show the first `N` events; 0 shows all")
+	flags.BoolVarP(&v.watch, "watch", "w", false, "draw again when the script, or a file that it uses, is saved")
+	flags.BoolVar(&v.all, "all", false, "show every unchanged field, and cut no line short")
+}
+
 func (v *previewer) run(ctx context.Context, args []string) error {
-	options, err := v.options(&v.script, int(v.reading.maxEventSize))
+	options, err := v.options(&v.program.scriptFlags, v.reading.maxEventSize)
 	if err != nil {
 		return err
 	}
@@ -72,7 +71,7 @@ func (v *previewer) run(ctx context.Context, args []string) error {
 	if v.watch {
 		return v.keepDrawing(ctx, args, options)
 	}
-	p, paths, err := v.source.load(args, options)
+	p, paths, err := v.program.load(args, options)
 	if err != nil {
 		return err
 	}
@@ -176,7 +175,7 @@ func (v *previewer) repeatableSamples(paths []string) (iter.Seq2[trial.Sample, e
 }
 
 func (v *previewer) keepDrawing(ctx context.Context, args []string, options engine.Options) error {
-	if len(args) == 0 || v.source.cmd.Flags().Changed("eval") {
+	if len(args) == 0 || len(v.program.code) > 0 {
 		return errors.New("--watch needs a script or a pipeline in a file")
 	}
 	if _, err := os.Stat(args[0]); err != nil {

@@ -80,8 +80,7 @@ func (f *serveFlags) config() (c server.Config, address *net.TCPAddr, err error)
 }
 
 func (a *app) serveCommand() *cobra.Command {
-	var source sourceFlag
-	var script scriptFlags
+	var program programFlags
 	var serve serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve {SCRIPT | PIPELINE | -e CODE}",
@@ -103,11 +102,7 @@ On SIGTERM or Ctrl-C the server finishes the requests that it has accepted.`,
 			if err != nil {
 				return err
 			}
-			options, err := a.options(&script, int(serve.maxEventSize))
-			if err != nil {
-				return err
-			}
-			config.Engine, args, err = source.load(args, options)
+			config.Engine, args, err = a.compile(&program, args, serve.maxEventSize)
 			if err != nil {
 				return err
 			}
@@ -121,10 +116,7 @@ On SIGTERM or Ctrl-C the server finishes the requests that it has accepted.`,
 			return nil
 		},
 	}
-	cmd.Flags().SortFlags = false
-	source.register(cmd)
-	serve.register(cmd)
-	script.register(cmd)
+	program.register(cmd, serve.register)
 	return cmd
 }
 

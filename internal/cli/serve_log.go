@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +23,7 @@ type serveLog struct {
 }
 
 func (l *serveLog) failure(f stream.Failure) {
-	l.limited(func() { l.app.printError(fmt.Sprintf("%s:%d: ", f.File, f.Line), f.Err) })
+	l.limited(func() { l.app.printFailure(f) })
 }
 
 // Write takes one message from a log.Logger.
