@@ -67,7 +67,7 @@ func (v *previewer) run(ctx context.Context, args []string) error {
 		return err
 	}
 	options.Logger = v.pageLogger()
-	v.windowed = !options.Since.IsZero() || !options.Until.IsZero()
+	v.windowed = options.HasWindow()
 	if v.watch {
 		return v.keepDrawing(ctx, args, options)
 	}
@@ -127,7 +127,7 @@ func (v *previewer) draw(ctx context.Context, page *preview.Page, p *engine.Engi
 			return err
 		}
 		outcome := sample.Run(ctx, worker)
-		if v.windowed && outcome.Rejected == nil && isOutsideWindow(p, worker) {
+		if outcome.Rejected == nil && worker.IsOutsideWindow() {
 			continue
 		}
 		page.Event(sample, outcome, v.logged.String())
@@ -140,12 +140,6 @@ func (v *previewer) draw(ctx context.Context, page *preview.Page, p *engine.Engi
 	outcome := trial.End(ctx, worker)
 	page.End(outcome, v.logged.String())
 	return nil
-}
-
-// isOutsideWindow reports whether --since or --until kept the worker's last event from the script.
-func isOutsideWindow(p *engine.Engine, worker *engine.Worker) bool {
-	place, err := worker.Place()
-	return err == nil && !p.InWindow(place)
 }
 
 // repeatableSamples reads files anew for each drawing, as a run would. What comes from a pipe is read once.

@@ -24,6 +24,9 @@ type Options struct {
 	YearFromFile bool
 }
 
+// HasWindow reports whether Since or Until is set.
+func (o *Options) HasWindow() bool { return !o.Since.IsZero() || !o.Until.IsZero() }
+
 // Step has either a script or a conversion.
 type Step struct {
 	Condition  *js.Program // if set, it drops the events that the step is to skip

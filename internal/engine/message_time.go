@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"strings"
 	"time"
 
@@ -118,7 +117,7 @@ func (f *timeFinder) find(ev *event.Object, in *Worker) *foundTime {
 	switch r := f.worker.Time(); {
 	case r.Err == nil:
 		f.last = foundTime{Match: r.Match, text: r.Stamp.Text[r.Match.Start:r.Match.End], evidence: r.Evidence(), found: true}
-	case errors.Is(r.Err, timelib.ErrNoMatch) && (r.Stamp.Within || r.Stamp.Text == ""):
+	case r.Timeless():
 		f.last = foundTime{}
 	default:
 		f.last = foundTime{evidence: eventtime.Stated, err: r.Err}

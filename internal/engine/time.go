@@ -18,7 +18,7 @@ import (
 // prepareTime decides whether each event's time is read before the steps. It is if anything may use it,
 // since a series needs all of its values, and as they came.
 func (e *Engine) prepareTime() {
-	e.windowed = !e.options.Since.IsZero() || !e.options.Until.IsZero()
+	e.windowed = e.options.HasWindow()
 	e.timed = e.windowed || slices.ContainsFunc(e.steps, func(s Step) bool {
 		return s.Conversion != nil && s.Conversion.OfEvent || s.Script != nil && s.Script.UsesEventTime() || s.Condition != nil && s.Condition.UsesEventTime()
 	})
@@ -86,6 +86,15 @@ func (w *Worker) Place() (time.Time, error) {
 // InWindow reports whether an event with this place is kept.
 func (e *Engine) InWindow(place time.Time) bool {
 	return !place.Before(e.options.Since) && (e.options.Until.IsZero() || place.Before(e.options.Until))
+}
+
+// IsOutsideWindow reports whether the event in hand is known to be left out. One whose time is in doubt is not.
+func (w *Worker) IsOutsideWindow() bool {
+	if !w.engine.windowed {
+		return false
+	}
+	place, err := w.Place()
+	return err == nil && !w.engine.InWindow(place)
 }
 
 // admit reads the time of the event in hand, and reports whether the event is to go through the steps.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/restamp/restamp/internal/diag/termtext"
+	"github.com/restamp/restamp/internal/engine/convert"
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/timelib"
 )
@@ -56,7 +57,7 @@ func (in *inspection) normaliseCommand(r *Report) string {
 	}
 	if !timeIsDone && r.Time != nil && r.Time.Read+r.Time.tally.order.doubted > 0 && (len(stages) == 0 || !hasAll(times.fields, r.TimeSources)) {
 		own := stage{args: []string{"convert"}, fields: []Field{*r.Time}}
-		if key := in.unusedKey(); key != defaultKey {
+		if key := in.unusedKey(); key != convert.DefaultInto {
 			own.args = append(own.args, "--into", key)
 		}
 		stages = slices.Insert(stages, 0, own)
@@ -138,14 +139,11 @@ func arrayScript(f Field) string {
 	})
 }
 
-// defaultKey is where restamp convert puts the event's time.
-const defaultKey = "_time"
-
 // unusedKey returns a name for a new field that no event has.
 func (in *inspection) unusedKey() string {
-	key := defaultKey
+	key := convert.DefaultInto
 	for n := 2; slices.ContainsFunc(in.surveys, func(s *survey) bool { return s.root.children[key] != nil }); n++ {
-		key = defaultKey + strconv.Itoa(n)
+		key = convert.DefaultInto + strconv.Itoa(n)
 	}
 	return key
 }

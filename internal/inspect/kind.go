@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"cmp"
-	"errors"
 	"iter"
 	"maps"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"github.com/restamp/restamp/internal/stream/input"
 	"github.com/restamp/restamp/internal/timeline"
 	"github.com/restamp/restamp/internal/timeline/eventtime"
-	"github.com/restamp/restamp/timelib"
 )
 
 const (
@@ -80,7 +78,7 @@ func (b *batch) add(s *survey, r *eventtime.Reading) {
 	if r.Stamp.Text == "" {
 		return
 	}
-	if r.Err == nil || !r.Stamp.Within || !errors.Is(r.Err, timelib.ErrNoMatch) {
+	if r.Err == nil || !r.Timeless() {
 		s.scratch = r.Picker.AppendPath(s.scratch[:0])
 		b.addSource(TimeSource{Path: event.View(s.scratch), Clock: r.Picker.ClockKey(), Embedded: r.Stamp.Within, Count: 1})
 	}

@@ -70,12 +70,9 @@ func (s *survey) Apply(ctx context.Context, ev *event.Object, source *event.Sour
 		s.enter(source, out.(stream.Recorded).Record().Origin().Format)
 	}
 	s.part, s.at.line, s.at.event = part, source.Line, part.Ordinal()
-	// An event whose time is in doubt may be in the window, and is worth knowing about.
-	if s.isWindowed() {
-		if place, err := s.worker.Place(); err == nil && !s.engine.InWindow(place) {
-			s.outside++
-			return nil
-		}
+	if s.worker.IsOutsideWindow() {
+		s.outside++
+		return nil
 	}
 	s.batch.add(s, s.worker.Time())
 	if s.examinesFields() {
@@ -83,8 +80,6 @@ func (s *survey) Apply(ctx context.Context, ev *event.Object, source *event.Sour
 	}
 	return nil
 }
-
-func (in *inspection) isWindowed() bool { return !in.Time.Since.IsZero() || !in.Time.Until.IsZero() }
 
 func (in *inspection) examinesFields() bool { return !in.Folder || in.EveryField }
 

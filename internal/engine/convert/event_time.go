@@ -2,7 +2,6 @@ package convert
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/stream"
@@ -10,8 +9,8 @@ import (
 	"github.com/restamp/restamp/timelib"
 )
 
-// defaultInto is where the event's time is written.
-const defaultInto = "_time"
+// DefaultInto is where the event's time is written.
+const DefaultInto = "_time"
 
 // TimeReader returns what reads the event's time: the conversion's own format, if that is meant for it.
 func (c *Conversion) TimeReader(stamp eventtime.Stamp) timelib.Reader {
@@ -23,7 +22,7 @@ func (c *Conversion) TimeReader(stamp eventtime.Stamp) timelib.Reader {
 
 // ApplyTime is Apply for a conversion OfEvent. An event with no time is passed over, as one without its field is.
 func (c *Conversion) ApplyTime(ev *event.Object, r *eventtime.Reading, state *State, defaults *timelib.Defaults, out stream.Results) {
-	timeless := errors.Is(r.Err, timelib.ErrNoMatch) && (r.Stamp.Within || r.Stamp.Text == "")
+	timeless := r.Timeless()
 	c.census.count(ev, 1, func(int) bool { return !timeless })
 	if timeless {
 		return

@@ -20,7 +20,7 @@ func New(spec Spec) (*Conversion, error) {
 	from, fromErr := nameOrPattern(cmp.Or(spec.From, Auto), Auto)
 	to, toErr := nameOrPattern(cmp.Or(spec.To, "rfc3339_nano"))
 	c := &Conversion{
-		Moves: []Move{{Source: ColumnPath(spec.Field), Target: ColumnPath(cmp.Or(spec.Into, spec.Field, defaultInto))}},
+		Moves: []Move{{Source: ColumnPath(spec.Field), Target: ColumnPath(cmp.Or(spec.Into, spec.Field, DefaultInto))}},
 		From:  from, FromZone: spec.FromZone,
 		To: to, ToZone: cmp.Or(spec.ToZone, time.UTC),
 		Required: true, OfEvent: spec.Field == "",
