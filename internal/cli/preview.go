@@ -8,7 +8,6 @@ import (
 	"iter"
 	"log/slog"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -145,7 +144,7 @@ func (v *previewer) draw(ctx context.Context, page *preview.Page, p *engine.Engi
 // repeatableSamples reads files anew for each drawing, as a run would. What comes from a pipe is read once.
 func (v *previewer) repeatableSamples(paths []string) (iter.Seq2[trial.Sample, error], error) {
 	sources, samples, err := v.samples(paths)
-	if err != nil || !slices.ContainsFunc(sources, func(s input.Source) bool { return !s.Rereadable() }) {
+	if err != nil || input.AllRereadable(sources) {
 		return samples, err
 	}
 	var kept []trial.Sample

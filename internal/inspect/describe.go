@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/restamp/restamp/internal/stream/input"
 	"github.com/restamp/restamp/timelib"
 )
 
@@ -82,7 +83,7 @@ func (in *inspection) describeTime(b *batch) *Field {
 
 func (in *inspection) describeKinds(batches []*batch) []Kind {
 	const mostBars = 48 // with the names, they fit in 80 columns
-	names, kinds, tallies := in.shortNames(), make([]Kind, len(batches)), make([]*tally, len(batches))
+	names, kinds, tallies := input.ShortNames(in.sources), make([]Kind, len(batches)), make([]*tally, len(batches))
 	for i, b := range batches {
 		kinds[i] = Kind{Glob: b.glob(names), Files: len(b.inputs), Format: string(b.format), Events: b.events, Time: in.describeTime(b), TimeSources: b.sources}
 		tallies[i] = &b.tally

@@ -11,7 +11,6 @@ import (
 
 	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/internal/stream/input"
-	"github.com/restamp/restamp/internal/timeline"
 	"github.com/restamp/restamp/internal/timeline/eventtime"
 )
 
@@ -166,15 +165,6 @@ func (in *inspection) kinds(batches []*batch) []*batch {
 		return combinedBy(batches, (*batch).signature)
 	}
 	return kinds
-}
-
-// shortNames returns the names of the sources without the folder that they share.
-func (in *inspection) shortNames() []string {
-	names := make([]string, len(in.sources))
-	for i, s := range in.sources {
-		names[i] = s.Name
-	}
-	return timeline.WithoutCommonFolder(names)
 }
 
 // glob returns a pattern, as --tz takes one, that matches the batch's files.

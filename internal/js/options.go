@@ -9,13 +9,14 @@ import (
 
 	"github.com/restamp/restamp/internal/js/builtins"
 	"github.com/restamp/restamp/internal/js/value"
+	"github.com/restamp/restamp/internal/stream/input"
 	"github.com/restamp/restamp/timelib"
 )
 
 // The limits that apply where [Options] gives none.
 const (
 	DefaultTimeout      = 5 * time.Second
-	DefaultMaxEventSize = 16 << 20
+	DefaultMaxEventSize = input.DefaultMaxEventSize
 	DefaultMaxMemory    = 1 << 30
 )
 

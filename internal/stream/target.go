@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -86,7 +85,7 @@ func OpenTarget(o TargetOptions, w io.Writer, sources []input.Source) (*Target, 
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{Output: destination, options: o, piped: slices.ContainsFunc(sources, func(s input.Source) bool { return !s.Rereadable() })}
+	t := &Target{Output: destination, options: o, piped: !input.AllRereadable(sources)}
 	if err := t.openRejects(); err != nil {
 		destination.Abort()
 		return nil, err

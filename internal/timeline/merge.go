@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/restamp/restamp/internal/engine"
 	"github.com/restamp/restamp/internal/stream"
 	"github.com/restamp/restamp/internal/stream/input"
+	"github.com/restamp/restamp/internal/stream/output"
 	"github.com/restamp/restamp/internal/timeline/sorter"
 )
 
@@ -43,7 +43,7 @@ func (m *Merge) Output(format, field string) (targetFormat, targetField string, 
 	case !m.asText:
 		return format, field, nil
 	case field != "":
-		return "", "", diag.Errorf("{OutputField} writes plain text, so it does not go with {OutputFormat}")
+		return "", "", output.ErrFieldWithFormat
 	}
 	return "", textField, nil
 }
@@ -89,7 +89,7 @@ func (m *Merge) Stream(ctx context.Context, sources []input.Source, target *stre
 	err = cmp.Or(err, context.Cause(reading))
 
 	// What was read from a pipe exists nowhere else, so it is written however the run ends.
-	to := &outlet{output: target.Output, piped: slices.ContainsFunc(sources, func(s input.Source) bool { return !s.Rereadable() })}
+	to := &outlet{output: target.Output, piped: !input.AllRereadable(sources)}
 	_, stopped := errors.AsType[*stream.StopError](err)
 	switch {
 	case to.piped:

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -37,7 +36,7 @@ func newTextLayout(sources []input.Source, painter termtext.Painter) *textLayout
 		names[i] = s.Name
 	}
 	if termtext.Widest(names) > roomyName {
-		names = WithoutCommonFolder(names)
+		names = input.ShortNames(sources)
 	}
 	l := &textLayout{painter: painter, width: min(termtext.Widest(names), widestName), labels: map[string]string{}}
 	l.indent = "\n" + strings.Repeat(" ", timeWidth+len(gap)+l.width+len(gap))
@@ -45,24 +44,6 @@ func newTextLayout(sources []input.Source, painter termtext.Painter) *textLayout
 		l.labels[s.Name] = l.label(names[i], i)
 	}
 	return l
-}
-
-// WithoutCommonFolder returns the paths without the folders that they all start with.
-func WithoutCommonFolder(paths []string) []string {
-	var folder string
-	for i, path := range paths {
-		if i == 0 {
-			folder, _ = filepath.Split(path)
-		}
-		for !strings.HasPrefix(path, folder) {
-			folder, _ = filepath.Split(folder[:len(folder)-1])
-		}
-	}
-	short := make([]string, len(paths))
-	for i, path := range paths {
-		short[i] = path[len(folder):]
-	}
-	return short
 }
 
 func (l *textLayout) label(name string, colour int) string {

@@ -60,3 +60,21 @@ func (s Source) passesOver(err error) bool {
 func Without(sources []Source, unwanted func(path string, file fs.FileInfo) bool) []Source {
 	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s.inFolder && s.file != nil && unwanted(s.Name, s.file) })
 }
+
+// ShortNames returns the names of the sources without the folders that they all start with.
+func ShortNames(sources []Source) []string {
+	var folder string
+	for i, s := range sources {
+		if i == 0 {
+			folder, _ = filepath.Split(s.Name)
+		}
+		for !strings.HasPrefix(s.Name, folder) {
+			folder, _ = filepath.Split(folder[:len(folder)-1])
+		}
+	}
+	names := make([]string, len(sources))
+	for i, s := range sources {
+		names[i] = s.Name[len(folder):]
+	}
+	return names
+}

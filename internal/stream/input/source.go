@@ -136,6 +136,11 @@ func (s Source) Size() (size int64, known bool) {
 // Rereadable reports whether the source is a named file, which still holds its events after the run.
 func (s Source) Rereadable() bool { return s.rereadable }
 
+// AllRereadable reports whether each of the sources is [Source.Rereadable].
+func AllRereadable(sources []Source) bool {
+	return !slices.ContainsFunc(sources, func(s Source) bool { return !s.rereadable })
+}
+
 // IsSmallArchive reports whether the source is a file that is named as an archive, and is soon unpacked.
 func (s Source) IsSmallArchive() bool {
 	codec, _ := compress.ByName(s.Name)

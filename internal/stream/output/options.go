@@ -43,6 +43,9 @@ type Options struct {
 	NoFormulaGuard bool
 }
 
+// ErrFieldWithFormat refuses a Field beside a Format.
+var ErrFieldWithFormat = diag.Errorf("{OutputField} writes plain text, so it does not go with {OutputFormat}")
+
 // unwritable lists the extensions under which plain text would pass for a damaged file.
 var unwritable = []string{".xlsx", ".xls", ".ods", ".parquet", ".avro", ".orc", ".zip", ".7z", ".tar", ".tgz", ".bz2", ".xz", ".lz4"}
 
@@ -54,7 +57,7 @@ func (o Options) Validate() error {
 	case o.Append && o.Overwrite:
 		return diag.Errorf("{Append} and {Overwrite} contradict each other")
 	case o.Field != "" && o.Format != Auto:
-		return diag.Errorf("{OutputField} writes plain text, so it does not go with {OutputFormat}")
+		return ErrFieldWithFormat
 	case slices.Contains(unwritable, strings.ToLower(filepath.Ext(o.Path))):
 		return diag.Errorf("{Output} %s: restamp cannot write that format; it writes NDJSON, .csv and .tsv, plain or as .gz or .zst", o.Path)
 	case len(o.Columns) > 0 && !o.isTable():

@@ -51,7 +51,7 @@ func IsDate(text string) bool { return inAnyOrder(timelib.Parse, text).Kind == W
 
 var orders = []*timelib.Defaults{{Order: timelib.MonthFirst}, {Order: timelib.DayFirst}, {Order: timelib.YearFirst}}
 
-func inAnyOrder(read func(string, *timelib.Defaults) (timelib.Match, error), text string) Stamp {
+func inAnyOrder(read timelib.Reader, text string) Stamp {
 	for _, defaults := range orders {
 		m, err := read(text, defaults)
 		switch {
