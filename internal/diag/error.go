@@ -32,6 +32,12 @@ func PositionIn(file, text string, line, column int) Position {
 	return p
 }
 
+// AtByte returns p with its column at an offset in its line.
+func (p Position) AtByte(offset int) Position {
+	p.Column = utf8.RuneCountInString(p.Source[:min(offset, len(p.Source))]) + 1
+	return p
+}
+
 // String returns "file:line:column".
 func (p Position) String() string {
 	if p.Line == 0 {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -33,8 +32,7 @@ const longestMessage = 500
 
 // position takes a column in bytes, as goja counts them.
 func (s Script) position(line, byteColumn int) diag.Position {
-	p := diag.PositionIn(s.Name, s.Source, line, 0)
-	p.Column = utf8.RuneCountInString(p.Source[:min(byteColumn-1, len(p.Source))]) + 1
+	p := diag.PositionIn(s.Name, s.Source, line, 0).AtByte(byteColumn - 1)
 	if s.Locate != nil {
 		return s.Locate(p)
 	}

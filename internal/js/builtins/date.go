@@ -173,7 +173,7 @@ func (env *Env) toPrimitive(o *goja.Object) goja.Value {
 		return nil
 	}
 	var result goja.Value
-	if own := o.GetSymbol(goja.SymToPrimitive); own != nil && !goja.IsUndefined(own) && !goja.IsNull(own) {
+	if own := o.GetSymbol(goja.SymToPrimitive); !isAbsent(own) {
 		result = try(own, env.String("default"))
 	} else {
 		result = try(o.Get("valueOf"))

@@ -45,15 +45,9 @@ func (env *Env) formatArgument(v goja.Value) *timelib.Format {
 	}
 	return env.formats.Get(v.String(), func(text string) *timelib.Format {
 		format, err := timelib.Compile(text)
-		env.refuseFormat(err)
+		env.refuse(err)
 		return format
 	})
-}
-
-func (env *Env) refuseFormat(mistake error) {
-	if mistake != nil {
-		env.Throw("RangeError", "%v", mistake)
-	}
 }
 
 func (env *Env) defaultsIn(zone *time.Location) *timelib.Defaults {

@@ -50,7 +50,7 @@ func strptime(env *Env, args value.Args) goja.Value {
 	value := args.At(0)
 	format, zone := env.formatArgument(args.At(1)), env.zoneArgument(args.At(2))
 	if format != nil {
-		env.refuseFormat(format.CheckReading())
+		env.refuse(format.CheckReading())
 	}
 	text, ok := env.scalarText(value)
 	if !ok || format == nil || zone == nil {

@@ -92,7 +92,7 @@ func strftime(env *Env, args value.Args) goja.Value {
 	if !ok || format == nil || zone == nil {
 		return goja.Undefined()
 	}
-	env.refuseFormat(format.CheckWriting(zone))
+	env.refuse(format.CheckWriting(zone))
 	if t.Unix() >= year10000 {
 		env.Notices.Say(notice.Milliseconds)
 	}

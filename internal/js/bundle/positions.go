@@ -5,19 +5,12 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/restamp/restamp/internal/diag"
 )
-
-// atByte returns p with its column at an offset in its line.
-func atByte(p diag.Position, offset int) diag.Position {
-	p.Column = utf8.RuneCountInString(p.Source[:min(offset, len(p.Source))]) + 1
-	return p
-}
 
 // inEntry maps a line of the entry, and an offset in it, to the user's script.
 func (b *builder) inEntry(line, offset int) diag.Position {
@@ -26,7 +19,7 @@ func (b *builder) inEntry(line, offset int) diag.Position {
 	if line > lines+1 {
 		line -= lines + 1
 	}
-	p := atByte(diag.PositionIn(b.script.Name, b.script.Source, min(max(line, 1), lines), 0), offset)
+	p := diag.PositionIn(b.script.Name, b.script.Source, min(max(line, 1), lines), 0).AtByte(offset)
 	if b.script.Locate != nil {
 		return b.script.Locate(p)
 	}
@@ -42,7 +35,7 @@ func (b *builder) mistake(m api.Message) error {
 	case at.File == entryName:
 		e.Position = b.inEntry(at.Line, at.Column)
 	default:
-		e.Position = atByte(diag.Position{File: b.pathOf(at.File), Line: at.Line, Source: at.LineText}, at.Column)
+		e.Position = diag.Position{File: b.pathOf(at.File), Line: at.Line, Source: at.LineText}.AtByte(at.Column)
 	}
 	switch {
 	case strings.HasPrefix(m.Text, "Could not resolve"):
@@ -77,7 +70,7 @@ func (b *builder) locator(sourceMap []byte) func(diag.Position) diag.Position {
 			if file == entryName {
 				return b.inEntry(line, byteOffset(p.Source, units))
 			}
-			return atByte(p, byteOffset(p.Source, units))
+			return p.AtByte(byteOffset(p.Source, units))
 		}
 		return diag.Position{File: b.script.Name}
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/restamp/restamp/internal/js/builtins"
 )
 
 type kind uint8
@@ -278,14 +280,15 @@ func (c *checker) ofCall(call *ast.CallExpression) values {
 	if callee.kind != global {
 		return nil
 	}
+	if _, isLookup := builtins.LookupKind(callee.name); isLookup {
+		return values{{kind: global, name: tableName, node: call}}
+	}
 	success := value{kind: result, name: callee.name}
 	switch callee.name {
 	case "Number", "Math.floor", "Math.ceil", "Math.round", "Math.trunc":
 		return asNumber(first)
 	case "Date.now", "Date.parse", "Date.UTC":
 		return values{{kind: millis, name: callee.name + "()"}}
-	case "C.Lookup", "C.LookupIgnoreCase", "C.LookupCIDR", "C.LookupRegex":
-		return values{{kind: global, name: tableName, node: call}}
 	case "C.Time.timestampFinder":
 		return values{{kind: global, name: finderName}}
 	case "C.Time.adjustTZ", finderName + ".find":
