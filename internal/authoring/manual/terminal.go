@@ -1,7 +1,6 @@
 package manual
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -30,7 +29,7 @@ func (t Terminal) Index() string {
 		fmt.Fprintf(&text, "  %s  %s", t.Paint(termtext.Cyan, fmt.Sprintf("%-*s", nameWidth, name)), t.wrap(summary, indent)[len(indent):])
 	}
 	for _, g := range groups() {
-		fmt.Fprintln(&text, t.Paint(termtext.Bold, cmp.Or(g.owner, "The event")))
+		fmt.Fprintln(&text, t.Paint(termtext.Bold, g.title()))
 		for _, e := range g.entries {
 			row(e.Name, Summary(e))
 		}
