@@ -10,8 +10,8 @@ import (
 
 const maxTimeoutsInARow = 5
 
-// ErrInternal is wrapped by the failure of an event on which a Transform panicked.
-var ErrInternal = errors.New("internal error")
+// errInternal is wrapped by the failure of an event on which a Transform panicked.
+var errInternal = errors.New("internal error")
 
 // breaker decides when failures end the run.
 type breaker struct {
@@ -25,7 +25,7 @@ func (f Failure) Fatal() string {
 	if e, ok := errors.AsType[*diag.Error](f.Err); ok {
 		return e.Fatal
 	}
-	if errors.Is(f.Err, ErrInternal) {
+	if errors.Is(f.Err, errInternal) {
 		return "the run cannot go on after this failure"
 	}
 	return ""

@@ -66,7 +66,7 @@ func (w *worker) survivePanic() {
 		if w.Release != nil {
 			w.Release(nil)
 		}
-		w.giveUp(fmt.Errorf("%w: %v", ErrInternal, fault))
+		w.giveUp(fmt.Errorf("%w: %v", errInternal, fault))
 	}
 }
 

@@ -127,12 +127,12 @@ func (env *Env) Install() {
 		}
 	}
 	for _, namespace := range namespaces {
-		env.Seal(namespace)
+		env.seal(namespace)
 	}
 }
 
-// Seal stops properties from being added to o.
-func (env *Env) Seal(o *goja.Object) {
+// seal stops properties from being added to o.
+func (env *Env) seal(o *goja.Object) {
 	value.NativeOf(value.Lookup(env.VM, "Object", "preventExtensions"))(goja.FunctionCall{Arguments: []goja.Value{o}})
 }
 

@@ -51,7 +51,7 @@ var eventEntries = []Entry{
 			for _, key := range slices.Sorted(maps.Keys(env.Vars)) {
 				constant(vars, key, env.String(env.Vars[key]))
 			}
-			env.Seal(vars)
+			env.seal(vars)
 			constant(owner, name, vars)
 		},
 	},

@@ -186,12 +186,12 @@ func Writer(target ast.Node, parents []ast.Node) []ast.Node {
 		writes := true
 		switch parent := Parent(parents, 1).(type) {
 		case *ast.PropertyShort:
-			if !IsInPattern(parents) || target != ast.Node(&parent.Name) {
+			if !isInPattern(parents) || target != ast.Node(&parent.Name) {
 				return nil
 			}
 			continue
 		case *ast.PropertyKeyed:
-			if !IsInPattern(parents) || target != ast.Node(parent.Value) {
+			if !isInPattern(parents) || target != ast.Node(parent.Value) {
 				return nil
 			}
 			continue
@@ -222,8 +222,8 @@ func Writer(target ast.Node, parents []ast.Node) []ast.Node {
 	return nil
 }
 
-// IsInPattern reports whether a child of the last of parents is a part of a pattern.
-func IsInPattern(parents []ast.Node) bool {
+// isInPattern reports whether a child of the last of parents is a part of a pattern.
+func isInPattern(parents []ast.Node) bool {
 	_, item := Parent(parents, 1).(*ast.ArrayPattern)
 	_, property := Parent(parents, 2).(*ast.ObjectPattern)
 	return item || property
@@ -235,7 +235,7 @@ func isDefault(parents []ast.Node) bool {
 	case *ast.ArrayPattern:
 		return true
 	case *ast.PropertyKeyed:
-		return IsInPattern(parents[:len(parents)-1]) && parent.Value == Parent(parents, 1)
+		return isInPattern(parents[:len(parents)-1]) && parent.Value == Parent(parents, 1)
 	}
 	return false
 }

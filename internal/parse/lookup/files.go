@@ -75,7 +75,7 @@ func (f *Files) Index(r Request) (*Table, Index, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.indexes[r] == nil {
-		index, err := t.Index(r.Kind, column)
+		index, err := t.newIndex(r.Kind, column)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -28,8 +28,8 @@ type Index interface {
 	Find(value string) (Row, bool)
 }
 
-// Index builds an index of a column. It fails on a key that is not of that kind.
-func (t *Table) Index(kind Kind, column int) (Index, error) {
+// newIndex builds an index of a column. It fails on a key that is not of that kind.
+func (t *Table) newIndex(kind Kind, column int) (Index, error) {
 	var index interface {
 		Index
 		add(key string, row Row) error

@@ -15,7 +15,7 @@ import (
 func numbered(keys []string) *Table {
 	t := &Table{Columns: []string{"n", "key"}, path: "t.csv"}
 	for i, key := range keys {
-		t.Add(i+2, []string{strconv.Itoa(i), key})
+		t.add(i+2, []string{strconv.Itoa(i), key})
 	}
 	return t
 }
@@ -39,7 +39,7 @@ func TestFind(t *testing.T) {
 		{Regex, []string{"", `^db-\d`, `(?i)web`, `-`}, map[string]string{"db-1": "1", "my-WEB": "2", "db-x": "3", "x": ""}},
 	} {
 		table := numbered(c.keys)
-		index, err := table.Index(c.kind, 1)
+		index, err := table.newIndex(c.kind, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -75,7 +75,7 @@ func TestNarrowestRange(t *testing.T) {
 			}
 		}
 		table := numbered(keys)
-		index, _ := table.Index(CIDR, 1)
+		index, _ := table.newIndex(CIDR, 1)
 		if row, ok := index.Find(value.String()); ok != (want != "") || ok && table.Cell(row, 0) != want {
 			t.Fatalf("want row %q", want)
 		}
@@ -84,7 +84,7 @@ func TestNarrowestRange(t *testing.T) {
 
 func TestBadKeyNamesItsLine(t *testing.T) {
 	for _, kind := range []Kind{CIDR, Regex} {
-		if _, err := numbered([]string{"10.0.0.0/8", "(10"}).Index(kind, 1); err == nil || !strings.HasPrefix(err.Error(), "t.csv:3: ") {
+		if _, err := numbered([]string{"10.0.0.0/8", "(10"}).newIndex(kind, 1); err == nil || !strings.HasPrefix(err.Error(), "t.csv:3: ") {
 			t.Errorf("kind %d: got %v", kind, err)
 		}
 	}
@@ -100,7 +100,7 @@ func BenchmarkMillionRows(b *testing.B) {
 	keys = strings.Fields(strings.Join(keys, " ")) // in the order of use, as the values of events are
 	for name, kind := range map[string]Kind{"exact": Exact, "ignore case": IgnoreCase, "CIDR": CIDR} {
 		b.Run(name, func(b *testing.B) {
-			index, err := table.Index(kind, 1)
+			index, err := table.newIndex(kind, 1)
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -60,7 +60,7 @@ func (s Source) read(kind Kind) (*Table, error) {
 		for i, name := range columns {
 			cells[i] = item.Event.Get(name).Text()
 		}
-		t.Add(item.Source.Line, cells)
+		t.add(item.Source.Line, cells)
 	}
 	return t, nil
 }

@@ -21,8 +21,8 @@ type Table struct {
 // Row is one row of a table. It is where the row's first cell is.
 type Row int
 
-// Add appends a copy of a row, which has a cell for each column. The line is for messages.
-func (t *Table) Add(line int, cells []string) {
+// add appends a copy of a row, which has a cell for each column. The line is for messages.
+func (t *Table) add(line int, cells []string) {
 	for _, cell := range cells {
 		t.cells = append(binary.AppendUvarint(t.cells, uint64(len(cell))), cell...)
 	}
