@@ -5,12 +5,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/restamp/restamp/internal/diag/notice"
 	"github.com/restamp/restamp/internal/stream"
 	"github.com/restamp/restamp/internal/stream/input"
-	"github.com/restamp/restamp/timelib"
 )
 
 // Stream is [stream.Run] with the steps as its transform. Notices go to the engine's logger unless config takes them.
@@ -51,24 +49,6 @@ func (e *Engine) Stream(ctx context.Context, sources []input.Source, target *str
 		}
 	}
 	return stats, e.missingFields(config.Notice)
-}
-
-// ReadTime implements output.TimeReader. A date with no time is the same day in any zone.
-func (w *Worker) ReadTime(text string) (time.Time, error) {
-	m, err := timelib.Parse(text, &w.defaults)
-	if !m.DateOnly && !m.DependsOnOrder() {
-		return m.Time, err
-	}
-	d := w.defaults
-	if d.Order == timelib.OrderAuto && m.DependsOnOrder() {
-		d.Order = w.part.Order(m)
-	}
-	m, err = new(timelib.Series).Read(timelib.Parse, text, &d) // unlike Parse, it does not guess
-	if err == nil && m.DateOnly && d.Zone != nil {
-		year, month, day := m.Time.In(d.Zone).Date()
-		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC), nil
-	}
-	return m.Time, err
 }
 
 // addedFields returns the top-level fields that conversions write to and no later script can remove.

@@ -147,3 +147,21 @@ func (e *Engine) scoutTime(ctx context.Context, events series.Events, part *seri
 		w.Time()
 	}
 }
+
+// ReadTime implements output.TimeReader. A date with no time is the same day in any zone.
+func (w *Worker) ReadTime(text string) (time.Time, error) {
+	m, err := timelib.Parse(text, &w.defaults)
+	if !m.DateOnly && !m.DependsOnOrder() {
+		return m.Time, err
+	}
+	d := w.defaults
+	if d.Order == timelib.OrderAuto && m.DependsOnOrder() {
+		d.Order = w.part.Order(m)
+	}
+	m, err = new(timelib.Series).Read(timelib.Parse, text, &d) // unlike Parse, it does not guess
+	if err == nil && m.DateOnly && d.Zone != nil {
+		year, month, day := m.Time.In(d.Zone).Date()
+		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC), nil
+	}
+	return m.Time, err
+}

@@ -1,14 +1,11 @@
 package inspect
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/restamp/restamp/internal/diag/termtext"
 	"github.com/restamp/restamp/internal/engine/convert"
-	"github.com/restamp/restamp/internal/event"
 	"github.com/restamp/restamp/timelib"
 )
 
@@ -128,17 +125,6 @@ func (in *inspection) arguments(st stage, isFirst bool) (args []string, possible
 	return args, len(zones) <= 1 && (len(orders) == 0 || len(in.sources) == 1 || !lacks("--date-order"))
 }
 
-// arrayScript returns JavaScript that converts the items of an array in place, which restamp convert cannot reach.
-func arrayScript(f Field) string {
-	zone := ""
-	if len(f.tally.zones) > 0 {
-		zone = ", " + jsString(f.tally.zones[0])
-	}
-	return forEachValue("__e", f.path, func(value, guarded string) string {
-		return fmt.Sprintf("const t = C.Time.parse(%s%s); if (t !== null) %s = t", guarded, zone, value)
-	})
-}
-
 // unusedKey returns a name for a new field that no event has.
 func (in *inspection) unusedKey() string {
 	key := convert.DefaultInto
@@ -146,65 +132,4 @@ func (in *inspection) unusedKey() string {
 		key = convert.DefaultInto + strconv.Itoa(n)
 	}
 	return key
-}
-
-func shellCommand(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = shellQuote(arg)
-	}
-	return strings.Join(words, " ")
-}
-
-// forEachValue returns JavaScript that runs a statement for each value at a
-// path below base. The statement gets the value's expression twice: to assign
-// to, and guarded against a missing parent.
-func forEachValue(base string, p path, statement func(value, guarded string) string) string {
-	keys, array := p, p.firstArray()
-	if array >= 0 {
-		keys = p[:array]
-	}
-	value, guarded := base, base
-	for _, s := range keys {
-		access := "[" + jsString(s.key) + "]"
-		if isMadeOf(s.key, "_") && (s.key[0] < '0' || s.key[0] > '9') {
-			access = "." + s.key
-		}
-		value += access
-		if guarded != "__e" {
-			access = "?." + strings.TrimPrefix(access, ".")
-		}
-		guarded += access
-	}
-	if array < 0 {
-		return statement(value, guarded)
-	}
-	return guarded + "?.forEach?.((_, i, items) => { " + forEachValue("items[i]", p[array+1:], statement) + " })"
-}
-
-func jsString(text string) string { return string(event.AppendQuoted(nil, text)) }
-
-// shellQuote makes text one word for a shell, and safe to show on a terminal.
-func shellQuote(text string) string {
-	switch {
-	case isMadeOf(text, "_-+./:@,"):
-		return text
-	case termtext.Safe(text) == text && !strings.Contains(text, "\t"):
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	quoted := []byte("$'")
-	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' || c == '\'' || c == '\\' || c == '!' {
-			quoted = fmt.Appendf(quoted, `\%03o`, c)
-		} else {
-			quoted = append(quoted, c)
-		}
-	}
-	return string(quoted) + "'"
-}
-
-// isMadeOf reports whether text is not empty and has only ASCII letters, digits and the given marks.
-func isMadeOf(text, marks string) bool {
-	const alphanumerics = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	return text != "" && strings.Trim(text, alphanumerics+marks) == ""
 }

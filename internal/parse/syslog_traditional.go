@@ -1,10 +1,7 @@
 package parse
 
 import (
-	"cmp"
 	"net/netip"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/restamp/restamp/timelib"
@@ -195,78 +192,6 @@ func isIdentifier(word string) bool {
 	return isLetter(byteAt(word, 0)) && span(word, isPart) == len(word) && strings.Contains(word, "_")
 }
 
-type tag struct{ app, pid string }
-
-func (t tag) found() bool { return t != tag{} }
-
-func isTagByte(c byte) bool {
-	return c > ' ' && c != ':' && c != '[' && c != '=' && c != ',' && c != '"' && c != '|' && c != '{' && c != '<' && c != '%'
-}
-
-// cutTag reads `app:`, `app[pid]:` or `app[pid]`. If both a pid and a colon follow, there may be
-// a space before the pid, and the name may be several words with capitals, as on macOS.
-func cutTag(text string) (t tag, rest string) {
-	const mostWords = 4
-	end := span(text, isTagByte)
-	if byteAt(text, end) == ':' {
-		app, rest := text[:end], text[end+1:]
-		// With no space after the colon it may be a time, an address, a path or a URL.
-		isApart := rest == "" || isSpace(rest[0]) || strings.IndexByte(`/\:`, rest[0]) < 0 && !isDigit(rest[0]) && !isHexPair(app)
-		if !isApart || isNumber(app) || opensSecurityEvent(text) {
-			return tag{}, text
-		}
-		return tag{app: app}, skipSpace(rest)
-	}
-	words := 1
-	for ; byteAt(text, end) == ' ' && words < mostWords; words++ {
-		end += 1 + span(text[end+1:], isTagByte)
-	}
-	if byteAt(text, end) != '[' {
-		return tag{}, text
-	}
-	pidEnd := end + 1 + span(text[end+1:], func(c byte) bool { return c > ' ' && c != ']' })
-	if byteAt(text, pidEnd) != ']' {
-		return tag{}, text
-	}
-	t = tag{app: strings.TrimRight(text[:end], " "), pid: text[end+1 : pidEnd]}
-	rest, hasColon := strings.CutPrefix(text[pidEnd+1:], ":")
-	isJoined := words == 1 && end > 0
-	if isJoined && (hasColon || isNumber(t.pid)) || hasColon && isNumber(t.pid) && isTitle(t.app) {
-		return t, skipSpace(rest)
-	}
-	return tag{}, text
-}
-
-// isTitle reports whether a name is one word, or several of which each has a capital.
-func isTitle(name string) bool {
-	for word := range strings.SplitSeq(name, " ") {
-		if word != name && word == strings.ToLower(word) {
-			return false
-		}
-	}
-	return true
-}
-
-// isHexPair reports whether text could open a MAC address.
-func isHexPair(text string) bool {
-	_, ok := hexCode("x"+text[:min(len(text), 2)], 2)
-	return ok && len(text) == 2
-}
-
-// ciscoID returns the FACILITY-5-MNEMONIC of a message that opens with one.
-func ciscoID(message string) string {
-	if byteAt(message, 0) != '%' {
-		return ""
-	}
-	id := message[1 : 1+span(message[1:], func(c byte) bool { return isAlnum(c) || c == '_' || c == '-' })]
-	for i := 1; i+3 < len(id); i++ {
-		if id[i] == '-' && isDigit(id[i+1]) && id[i+2] == '-' {
-			return id
-		}
-	}
-	return ""
-}
-
 func isHostByte(c byte) bool {
 	return isAlnum(c) || c >= 0x80 || c == '.' || c == '-' || c == '_' || c == '/' || c == '@' || c == ':'
 }
@@ -282,63 +207,4 @@ func isAddress(word string) bool {
 	}
 	_, err := netip.ParseAddr(word)
 	return err == nil
-}
-
-var facilities = [...]string{
-	"kern", "user", "mail", "daemon", "auth", "syslog", "lpr", "news", "uucp", "cron", "authpriv", "ftp",
-	"ntp", "security", "console", "clock", "local0", "local1", "local2", "local3", "local4", "local5", "local6", "local7",
-}
-
-// cutLevel reads the priority in words that some daemons write to their files: `daemon.warn`,
-// `<auth.info>`, or a severity alone. That could be the first word of the message, so it counts
-// only before a tag, or in capitals where the host would be.
-func (s *Syslog) cutLevel(text string, beforeHost bool) (rest string) {
-	const longest = len("<authpriv.information>")
-	word, rest := cutWord(text)
-	if len(word) > longest {
-		return text
-	}
-	name, facility := strings.TrimSuffix(strings.TrimPrefix(word, "<"), ">"), -1
-	if beforeHost && s.facility == "" {
-		name = strings.TrimSuffix(name, ":") // `Info: imap-login: …`
-	}
-	if dot := strings.IndexAny(name, ".:"); dot >= 0 {
-		first, _, _ := strings.Cut(name[:dot], "|") // AIX has auth|security
-		facility = slices.IndexFunc(facilities[:], func(known string) bool { return strings.EqualFold(known, first) })
-		if facility < 0 {
-			return text
-		}
-		name = name[dot+1:]
-	}
-	severity := severityNamed(name)
-	if severity == "" {
-		return text
-	}
-	switch next, _ := cutTag(rest); {
-	case facility >= 0:
-		s.facility = cmp.Or(s.facility, strconv.Itoa(facility))
-	case beforeHost && (word == strings.ToUpper(word) || next.found() && s.facility == ""):
-		s.host = cmp.Or(s.host, "-") // an application's own line, which has none
-	case beforeHost || !next.found():
-		return text
-	}
-	s.severity = cmp.Or(s.severity, severity)
-	return rest
-}
-
-// severityNamed returns the usual name for a severity, or "" if the word is none.
-func severityNamed(word string) string {
-	for i, names := range severityNames {
-		for _, name := range names {
-			if len(name) == len(word) && strings.EqualFold(name, word) {
-				return severities[i]
-			}
-		}
-	}
-	return ""
-}
-
-var severityNames = [len(severities)][]string{
-	{"emerg", "emergency", "panic"}, {"alert"}, {"crit", "critical"}, {"err", "error"},
-	{"warning", "warn"}, {"notice"}, {"info", "information"}, {"debug"},
 }
