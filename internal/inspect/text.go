@@ -93,11 +93,13 @@ func (p *printer) summary(r *Report) {
 	case r.Events == 0:
 		p.line("No event is in the window, of " + termtext.Number(r.Outside) + ".")
 	case r.Time != nil:
-		p.line("The event's time is " + p.places(r.TimeSources) + ". " + eventCount(r) + ", with timestamps in " + termtext.Count(max(len(r.Fields), 1), "field") + ".")
+		p.line("The event's time is " + p.places(r.TimeSources) + ". " + eventCount(r) +
+			", with timestamps in " + termtext.Count(max(len(r.Fields), 1), "field") + ".")
 	case len(r.Fields) == 0:
 		p.line("No timestamps found in " + eventCount(r) + ".")
 	default:
-		p.line("No field says when the event happened; --time-field names one. " + eventCount(r) + ", with timestamps in " + termtext.Count(len(r.Fields), "field") + ".")
+		p.line("No field says when the event happened; --time-field names one. " + eventCount(r) +
+			", with timestamps in " + termtext.Count(len(r.Fields), "field") + ".")
 	}
 	p.omissions(r)
 }
@@ -168,7 +170,8 @@ func (p *printer) list(fields []Field) {
 	p.line("")
 	p.line(p.Paint(termtext.Bold, "Other timestamps") + "; --all shows them in full")
 	for i, f := range shown {
-		text := fmt.Sprintf("  %s  %*s", paths[i]+termtext.Padding(paths[i], termtext.Widest(paths)), len(termtext.Number(shown[0].Read)), termtext.Number(f.Read))
+		padding := termtext.Padding(paths[i], termtext.Widest(paths))
+		text := fmt.Sprintf("  %s%s  %*s", paths[i], padding, len(termtext.Number(shown[0].Read)), termtext.Number(f.Read))
 		if len(f.Layouts) > 0 {
 			text += "  " + p.Paint(termtext.Cyan, formatName(f.Layouts[0]))
 		}
