@@ -62,6 +62,7 @@ func TestWhatComesOut(t *testing.T) {
 			`{"d":"1970-01-01T00:00:00.000Z","nan":null,"big":1e+21,"small":1e-7,"z":0,"s":"\"\n\u0001😀","h":[null,null]}`},
 		{"a parsed value is new", `__e.p = JSON.parse(__e.p)`, `{"p":"{\"a\": 1.0,\n\"a\": 1.50}"}`, `{"p":{"a":1.5}}`},
 		{"repeated keys", `__e.n = __e.pw.length; delete __e.pw; __e.o.k = 3`, `{"pw":"a","o":{"k":1},"pw":"bb","o":{"k":1,"k":2}}`, `{"o":{"k":3},"n":2}`},
+		{"no __proto__ is inherited", `__e.seen = [__e.k in __e, __e.k in {}]`, `{"k":"__proto__"}`, `{"k":"__proto__","seen":[false,false]}`},
 		{"keys like built-ins", `__e.seen = [__e.constructor, __e.__proto__.x]; __e.o.__proto__ = 1; __e.toString = 2`, `{"__proto__":{"x":1},"constructor":1,"o":{}}`,
 			`{"__proto__":{"x":1},"constructor":1,"o":{"__proto__":1},"seen":[1,1],"toString":2}`},
 		{"stray bytes", `__e.s = __e.s.replace('open', 'shut'); __e.v = Object.values(__e)[1]`, "{\"s\":\"caf\xe9 open\\n\",\"k\xe9\":1}", "{\"s\":\"caf\xe9 shut\\n\",\"k\xe9\":1,\"v\":1}"},

@@ -34,3 +34,18 @@ func ExamplePipeline_Stream() {
 	// {"id":"1","ts":1709630430}
 	// 1 <nil>
 }
+
+func ExamplePipeline_End() {
+	p, err := pipeline.Compile("count.js", `C.state.n = (C.state.n ?? 0) + 1; C.onEnd(() => emit({count: C.state.n}))`, pipeline.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for range 3 {
+		if _, err := p.Run(context.Background(), []byte(`{}`)); err != nil {
+			log.Fatal(err)
+		}
+	}
+	result, err := p.End(context.Background())
+	fmt.Printf("%v %s %v\n", p.Stateful(), result.Events, err)
+	// Output: true [{"count":3}] <nil>
+}

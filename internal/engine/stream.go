@@ -70,10 +70,12 @@ func (e *Engine) missingFields(say func(notice error)) error {
 		if s.Conversion == nil {
 			continue
 		}
-		if err := s.Conversion.MissingField(); s.Conversion.Required {
-			missing = errors.Join(missing, err)
-		} else if err != nil {
-			say(err)
+		for _, err := range s.Conversion.MissingFields() {
+			if s.Conversion.Required {
+				missing = errors.Join(missing, err)
+			} else {
+				say(err)
+			}
 		}
 	}
 	if missing == nil {

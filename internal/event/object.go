@@ -148,9 +148,10 @@ func (o *Object) CopyFrom(source *Object) {
 	o.changed, o.heading, o.cells, o.mayRepeat = source.changed, cmp.Or(source.heading, o.heading), source.cells, source.mayRepeat
 }
 
-// Save is CopyFrom for a copy that will seldom be used, and so need not have its fields ready.
+// Save is CopyFrom for a copy that will seldom be used. If its fields can be found again, they are left until they are needed.
 func (o *Object) Save(source *Object) {
-	if source.changed != 0 || source.text == "" || source.text[0] != '{' && source.cells == nil {
+	asRead := source.changed == 0 && (source.cells != nil || strings.HasPrefix(source.text, "{"))
+	if !asRead {
 		o.CopyFrom(source)
 		return
 	}

@@ -40,10 +40,7 @@ func (o *Object) SetRow(keys, cells []string) {
 }
 
 func (o *Object) indexRow() {
-	o.fields = append(o.fields, o.heading.fields...)
-	for _, eight := range o.heading.tags { // nearly always one, which is not worth a call
-		o.tags = append(o.tags, eight)
-	}
+	o.fields, o.tags = append(o.fields, o.heading.fields...), append(o.tags, o.heading.tags...)
 }
 
 // EditedCells returns a bit for each position that may have changed since SetRow. It reports false

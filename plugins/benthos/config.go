@@ -31,7 +31,7 @@ is flagged, so route flagged messages away from the output, as reject_errored do
 			service.NewStringMapField("vars").Optional().
 				Description("Becomes C.vars."),
 			service.NewStringField("tz").Optional().
-				Description("The zone that is local time for C.Time. Plain Date keeps the zone of the process."),
+				Description("The zone of times that name none, and of local time in scripts."),
 			service.NewStringField("end_output").Optional().
 				Description("The label of the output resource that gets what C.onEnd emits."),
 			service.NewStringField("now").Optional().Advanced().
@@ -100,9 +100,8 @@ func (f *fields) options() pipeline.Options {
 	if f.Contains("year") && (o.Year < 1000 || o.Year > 9999) {
 		f.check("year", errors.New("a year has four digits"))
 	}
-	// The limit on a regular expression is the whole process's, and a script must not outlast it.
-	if o.Timeout <= 0 || o.Timeout > jsruntime.DefaultTimeout {
-		f.check("timeout", fmt.Errorf("it must be above zero, and %v at most", jsruntime.DefaultTimeout))
+	if o.Timeout <= 0 {
+		f.check("timeout", errors.New("it must be above zero"))
 	}
 	if o.MaxEventSize <= 0 {
 		f.check("max_event_size", errors.New("it must be above zero"))

@@ -158,7 +158,7 @@ func TestMistakesStopTheStart(t *testing.T) {
 		`script: "", tz: Mars/Base`:            "tz: ",
 		`script: "", now: soon`:                "now: ",
 		`script: "", year: 24`:                 "four digits",
-		`script: "", timeout: 1m`:              "5s at most",
+		`script: "", timeout: 0s`:              "above zero",
 	} {
 		builder, err := builderFor("restamp: {" + config + "}")
 		check(t, err)

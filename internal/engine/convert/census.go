@@ -2,7 +2,6 @@ package convert
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,9 +61,9 @@ func (c *census) collect(o *event.Object, prefix string, levels int) {
 	}
 }
 
-// MissingField returns an error if events have been run and none had one of the fields. The error lists
-// the fields that they did have. Unless the conversion is Required, that is only a notice, and is returned once.
-func (c *Conversion) MissingField() (missing error) {
+// MissingFields returns an error for each field that no event has had, if any have been run. It lists the
+// fields that they did have. Unless the conversion is Required, those are only notices, and are returned once.
+func (c *Conversion) MissingFields() (missing []error) {
 	c.census.mu.Lock()
 	defer c.census.mu.Unlock()
 	if c.census.closed.Load() {
@@ -72,9 +71,9 @@ func (c *Conversion) MissingField() (missing error) {
 	}
 	for i, found := range c.census.found {
 		if !found && c.OfEvent {
-			missing = diag.Errorf("no event has a time that could be found; name its field with {TimeField}; %s", c.census.seen())
+			missing = append(missing, diag.Errorf("no event has a time that could be found; name its field with {TimeField}; %s", c.census.seen()))
 		} else if !found {
-			missing = errors.Join(missing, c.census.absence(c.Moves[i].Source))
+			missing = append(missing, c.census.absence(c.Moves[i].Source))
 		}
 	}
 	if missing != nil && !c.Required {

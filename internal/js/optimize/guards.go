@@ -25,8 +25,13 @@ func (o *optimizer) guard(node ast.Node, parents []ast.Node) ast.Node {
 	case *ast.ReturnStatement:
 		o.guardResult(node, parents)
 	case *ast.SpreadElement:
-		if !is[*ast.ObjectLiteral](syntax.Parent(parents, 1)) {
-			node.Expression = o.call(Spread, node, o.consumed(node.Expression))
+		parent := syntax.Parent(parents, 1)
+		if is[*ast.ObjectLiteral](parent) {
+			break
+		}
+		o.noteConsumed(node.Expression)
+		if list, ok := parent.(*ast.ArrayLiteral); !ok || !o.isLight(list, parents) { // whose helper has its own guard
+			node.Expression = o.call(Spread, node, node.Expression)
 		}
 	case *ast.AssignExpression:
 		if node.Operator == token.PLUS && !is[*ast.NumberLiteral](node.Right) && o.repeats(parents) {

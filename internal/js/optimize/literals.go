@@ -10,21 +10,28 @@ import (
 
 // lighten replaces the syntax that makes ordinary objects and arrays, inside functions, with calls that make light ones.
 func (o *optimizer) lighten(node ast.Node, parents []ast.Node) ast.Node {
-	if o.RunsUnseenCode || !slices.ContainsFunc(parents, syntax.IsFunction) { // a module's own may be a table that grows
-		return node
-	}
 	switch node := node.(type) {
 	case *ast.ArrayLiteral:
-		if !slices.Contains(node.Value, nil) {
+		if o.isLight(node, parents) {
 			return o.arrayLiteral(node)
 		}
 	case *ast.ObjectLiteral:
-		// A light object never lets go of its deleted keys, so one that may be kept as a table must be ordinary.
-		if !o.Retains || slices.ContainsFunc(node.Value, func(p ast.Property) bool { return is[*ast.SpreadElement](p) }) {
+		if o.isLight(node, parents) {
 			return o.objectLiteral(node)
 		}
 	}
 	return node
+}
+
+func (o *optimizer) isLight(literal ast.Expression, parents []ast.Node) bool {
+	if o.RunsUnseenCode || !slices.ContainsFunc(parents, syntax.IsFunction) { // a module's own may be a table that grows
+		return false
+	}
+	if list, ok := literal.(*ast.ArrayLiteral); ok {
+		return !slices.Contains(list.Value, nil)
+	}
+	// A light object never lets go of its deleted keys, so one that may be kept as a table must be ordinary.
+	return !o.Retains || slices.ContainsFunc(literal.(*ast.ObjectLiteral).Value, func(p ast.Property) bool { return is[*ast.SpreadElement](p) })
 }
 
 // arrayLiteral makes one call for each spread, as objectLiteral does.
@@ -32,8 +39,7 @@ func (o *optimizer) arrayLiteral(literal *ast.ArrayLiteral) ast.Expression {
 	arguments := []ast.Expression{&ast.NullLiteral{Idx: literal.Idx0()}}
 	for _, item := range literal.Value {
 		if spread, ok := item.(*ast.SpreadElement); ok {
-			source := spread.Expression.(*ast.CallExpression).ArgumentList[0] // without its guard
-			arguments = []ast.Expression{o.call(ArraySpread, spread, append(arguments, source)...)}
+			arguments = []ast.Expression{o.call(ArraySpread, spread, append(arguments, spread.Expression)...)}
 		} else {
 			arguments = append(arguments, item)
 		}

@@ -11,11 +11,13 @@ import (
 	"github.com/restamp/restamp/internal/js/syntax"
 )
 
-// commonMethods are worth a helper. It works for any receiver, so the list bears on speed alone.
-var commonMethods = strings.Fields(`at charAt charCodeAt endsWith includes indexOf lastIndexOf match matchAll padEnd padStart repeat replace replaceAll
-	slice split startsWith substr substring toLowerCase toUpperCase trim trimEnd trimStart
-	concat every filter flatMap forEach join map push reduce some sort
-	exec test getTime toISOString`)
+// These methods are worth a helper. It works for any receiver, so the lists bear on speed alone. It evaluates
+// the arguments before it finds the method, and gains less on arrays and the like, so those take only inert ones.
+var (
+	textMethods = strings.Fields(`charAt charCodeAt endsWith includes indexOf lastIndexOf match matchAll padEnd padStart repeat replace replaceAll
+		slice split startsWith substr substring toLowerCase toUpperCase trim trimEnd trimStart`)
+	otherMethods = strings.Fields("at concat every exec filter flatMap forEach getTime join map push reduce some sort test toISOString")
+)
 
 // shorten replaces the syntax for which goja allocates: iterators, references and negative numbers. It also spares common methods the search for them.
 func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
@@ -24,7 +26,8 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 	case *ast.ForInStatement:
 		return &ast.ForOfStatement{For: node.For, Into: node.Into, Source: o.call(Enumerate, node.Source, node.Source), Body: node.Body}
 	case *ast.ForOfStatement:
-		node.Source = o.call(Iterate, node.Source, o.consumed(node.Source))
+		o.noteConsumed(node.Source)
+		node.Source = o.call(Iterate, node.Source, node.Source)
 	case *ast.UnaryExpression:
 		if number, ok := node.Operand.(*ast.NumberLiteral); ok && node.Operator == token.MINUS {
 			if n, ok := number.Value.(int64); ok && n != 0 {
@@ -44,11 +47,10 @@ func (o *optimizer) shorten(node ast.Node, parents []ast.Node) ast.Node {
 		}
 	case *ast.CallExpression:
 		if o.Scopes.GlobalPath(node.Callee) == "Array.from" && !o.modulesRun && len(node.ArgumentList) > 0 {
-			o.consumed(node.ArgumentList[0])
+			o.noteConsumed(node.ArgumentList[0])
 		}
 		method, ok := node.Callee.(*ast.DotExpression)
-		if ok && slices.Contains(commonMethods, method.Identifier.Name.String()) && !is[*ast.SuperExpression](method.Left) &&
-			!slices.ContainsFunc(node.ArgumentList, hasEffects) && !inChain() {
+		if ok && o.isWorthAHelper(method, node.ArgumentList) && !inChain() {
 			return o.callFor(Method+Helper(method.Identifier.Name.String()), method, node.ArgumentList...)
 		}
 	}
@@ -84,13 +86,12 @@ func (o *optimizer) assignField(node *ast.AssignExpression) ast.Expression {
 	return call
 }
 
-// consumed is for an expression whose value is only iterated over, so that the script never has its iterator.
-func (o *optimizer) consumed(source ast.Expression) ast.Expression {
+// noteConsumed is for an expression whose value is only iterated over, so that the script never has its iterator.
+func (o *optimizer) noteConsumed(source ast.Expression) {
 	if helperOf(source) == Method+"matchAll" {
 		call := source.(*ast.CallExpression)
 		call.Callee = o.helper(MatchAll, call.Callee)
 	}
-	return source
 }
 
 // expandLogicalAssignment turns `x ??= y` into `x ?? (x = y)`.
@@ -108,6 +109,28 @@ func (o *optimizer) callFor(helper Helper, property *ast.DotExpression, argument
 	call := o.call(helper, property, append([]ast.Expression{property.Left}, arguments...)...)
 	call.LeftParenthesis = property.Identifier.Idx
 	return call
+}
+
+func (o *optimizer) isWorthAHelper(method *ast.DotExpression, arguments []ast.Expression) bool {
+	switch name := method.Identifier.Name.String(); {
+	case is[*ast.SuperExpression](method.Left):
+		return false
+	case slices.Contains(textMethods, name):
+		return !slices.ContainsFunc(arguments, hasEffects)
+	default:
+		return slices.Contains(otherMethods, name) && !slices.ContainsFunc(arguments, o.mayVary)
+	}
+}
+
+// mayVary reports false for a rewritten expression that runs none of the script, and that nothing run before it can change.
+func (o *optimizer) mayVary(node ast.Expression) bool {
+	if site, ok := node.(*ast.BinaryExpression); ok && helperOf(site.Right) == Keep {
+		return false
+	}
+	if v := o.Scopes.Variable(node); v != nil {
+		return v.Assigned || v.Declarations > 1 || o.evals
+	}
+	return !isConstant(node) && !syntax.IsFunction(node)
 }
 
 // hasEffects reports whether it could be seen that an argument was evaluated before its method was found.

@@ -19,7 +19,7 @@ func (o *optimizer) join(node ast.Node) ast.Node {
 		}
 		joined := piece(0)
 		for i, value := range node.Expressions {
-			joined = o.call(Template, node, joined, value, piece(i+1))
+			joined = o.call(Template, value, joined, value, piece(i+1))
 		}
 		return joined
 	case *ast.BinaryExpression:

@@ -116,7 +116,10 @@ func Entries(o *goja.Object) (entries iter.Seq2[goja.Value, goja.Value], isMap b
 		return nil, false
 	}
 	return func(yield func(key, value goja.Value) bool) {
-		for entry := (*collection)(self.Data).m.iterFirst; entry != nil && yield(entry.key, entry.value); entry = entry.iterNext {
+		for entry := (*collection)(self.Data).m.iterFirst; entry != nil; entry = entry.iterNext {
+			if !yield(entry.key, entry.value) {
+				return
+			}
 		}
 	}, self.Methods == kinds.mapping
 }

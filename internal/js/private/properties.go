@@ -2,6 +2,7 @@ package private
 
 import (
 	"iter"
+	"maps"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
@@ -96,7 +97,10 @@ func HasNoMethods(o *goja.Object) bool {
 }
 
 // Settle tells a frozen Object.prototype that goja has no more of it to make, which halves the search for a key that it lacks.
-func Settle(objectPrototype *goja.Object) { implementationOf(objectPrototype).Methods = kinds.plain }
+func Settle(objectPrototype *goja.Object) {
+	maps.DeleteFunc(baseOf(objectPrototype).values, func(_ unistring.String, held goja.Value) bool { return held == nil }) // what was deleted
+	implementationOf(objectPrototype).Methods = kinds.plain
+}
 
 // PreventExtensions is Object.preventExtensions for an ordinary object.
 func PreventExtensions(o *goja.Object) { baseOf(o).extensible = false }

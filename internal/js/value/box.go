@@ -61,6 +61,7 @@ type boxes struct {
 	wide     boxer[[]uint16] // only unboxes; the first unit is a byte-order mark
 	text     []byte
 	textSize int
+	sawLong  bool // see releaseLongText
 }
 
 // newBoxes makes no slabs if values are retained, since one value would keep a whole slab alive.
@@ -96,13 +97,30 @@ var smallIntegers = func() (all [256]int64) {
 // ASCII returns the content of v, if v is a string that goja is holding as flat ASCII.
 func (b *boxes) ASCII(v goja.Value) (string, bool) {
 	if text, ok := b.ascii.unbox(v); ok {
+		b.noteLength(text)
 		return text, true
 	}
 	return private.KeyText(v)
 }
 
 // Substring returns a JavaScript string for a part of what ASCII returned.
-func (b *boxes) Substring(part string) goja.Value { return b.ascii.box(part) }
+func (b *boxes) Substring(part string) goja.Value {
+	b.noteLength(part)
+	return b.ascii.box(part)
+}
+
+func (b *boxes) noteLength(text string) {
+	if len(text) > longJSON {
+		b.sawLong = true
+	}
+}
+
+// releaseLongText leaves a slab that may hold part of a long string, which would otherwise stay through the next events.
+func (b *boxes) releaseLongText() {
+	if b.sawLong {
+		b.ascii.slab, b.sawLong = nil, false
+	}
+}
 
 func (b *boxes) clone(text string) string {
 	if len(text) > b.textSize/4 {

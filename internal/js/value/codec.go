@@ -67,8 +67,8 @@ func (c *Codec) Open(ev *event.Object) *goja.Object {
 	return c.root.self
 }
 
-// ErrNotEvent reports a value that was given as an event and is not an object.
-var ErrNotEvent = errors.New("an event must be an object")
+// errNotEvent reports a value that was given as an event and is not an object.
+var errNotEvent = errors.New("an event must be an object")
 
 // Commit writes result, which is what Open returned or a replacement for it, into the
 // event that Open was given. The event is good until the next Open.
@@ -109,7 +109,7 @@ func (c *Codec) Event(v goja.Value) (string, error) {
 	if text := event.View(c.encoded[start:]); text != "" && text[0] == '{' {
 		return text, nil
 	}
-	return "", ErrNotEvent
+	return "", errNotEvent
 }
 
 // Forget is Close for an event that may have taken much memory, all of which it lets go of.

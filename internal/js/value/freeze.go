@@ -1,6 +1,8 @@
 package value
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 
 	"github.com/restamp/restamp/internal/js/private"
@@ -161,6 +163,9 @@ type reflectedSet struct {
 
 func (r *Realm) answerRefusal(set Native) Native {
 	return func(call goja.FunctionCall) goja.Value {
+		if _, converts := call.Argument(1).(*goja.Object); converts {
+			call.Arguments = slices.Replace(slices.Clone(call.Arguments), 1, 2, Call(r.toKey, call.Arguments[1]))
+		}
 		outer, asked := r.reflected, &reflectedSet{receiver: call.Argument(0), key: call.Argument(1)}
 		if len(call.Arguments) > 3 {
 			asked.receiver = call.Arguments[3]

@@ -47,7 +47,7 @@ func (h *Heap) helperFunction(name optimize.Helper) Native {
 	}
 	switch name {
 	case optimize.WriteOwner:
-		return passing(0, func(args Args) { h.WritableByName(args[0]) })
+		return passing(0, func(args Args) { h.writableByName(args[0]) })
 	case optimize.WriteKey:
 		return passing(1, func(args Args) { h.writableAt(args[0], args[1]) })
 	case optimize.Assign:

@@ -72,7 +72,7 @@ func (c *Codec) revive(holder *goja.Object, key goja.Value, reviver Native, dept
 	reviveMember := func(o *goja.Object, inner goja.Value) {
 		revived := c.revive(o, inner, reviver, depth+1)
 		if goja.IsUndefined(revived) {
-			c.WritableByName(o)
+			c.writableByName(o)
 			Call(c.reflectDelete, o, inner)
 		} else {
 			c.put(o, inner, revived)

@@ -53,7 +53,11 @@ func (h *Heap) eachEntry(source goja.Value, visit func(goja.Value)) bool {
 		return false
 	}
 	entries, isMap := private.Entries(o)
-	if entries == nil || !private.IsBare(o) || o.Prototype() != h.setPrototype && !isMap || o.Prototype() != h.mapPrototype && isMap {
+	builtIn := h.setPrototype
+	if isMap {
+		builtIn = h.mapPrototype
+	}
+	if entries == nil || !private.IsBare(o) || o.Prototype() != builtIn {
 		return false
 	}
 	for key, v := range entries {

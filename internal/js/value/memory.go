@@ -86,23 +86,29 @@ type knownCallback struct {
 	call     Native
 }
 
-// callback is NativeOf, which allocates, for a function that is likely to be given again.
+// callback is NativeOf, which allocates, for a function that is likely to be given again. Only those that
+// outlast their event are remembered, since any other may hold on to much of it.
 func (h *Heap) callback(v goja.Value) Native {
 	function, ok := v.(*goja.Object)
-	if !ok || !h.loaded { // until then, the code of a built-in may change
-		return NativeOf(v)
+	if !ok {
+		return nil
 	}
 	known := &h.callbacks[uintptr(unsafe.Pointer(function))/unsafe.Sizeof(*function)%uintptr(len(h.callbacks))]
-	if known.function != function {
-		known.function, known.call = function, NativeOf(function)
+	if known.function == function {
+		return known.call
 	}
-	return known.call
+	call := NativeOf(function)
+	if h.keepers[function] != nil || h.frozen[function] {
+		*known = knownCallback{function, call}
+	}
+	return call
 }
 
 // Close ends an event. After a large one it lets go of the recycled values, which goja's
 // stack may still point to, so that the next event does not start with a full heap.
 func (h *Heap) Close() {
 	h.patterns.release()
+	h.releaseLongText()
 	if !h.large && h.objects.used < keptValues {
 		return
 	}
@@ -114,7 +120,6 @@ func (h *Heap) Close() {
 	}
 	h.objects.forget()
 	h.arrays.forget()
-	clear(h.callbacks[:])
 	h.large, h.spellings, h.outline = false, nil, event.Outline{}
 }
 

@@ -25,8 +25,8 @@ func (h *Heap) Writable(v goja.Value) {
 	}
 }
 
-// WritableByName is Writable for a deletion, or an assignment to a name, which a light object can take as it is.
-func (h *Heap) WritableByName(v goja.Value) {
+// writableByName is Writable for a deletion, or an assignment to a name, which a light object can take as it is.
+func (h *Heap) writableByName(v goja.Value) {
 	if lightObject(v) == nil {
 		h.Writable(v)
 	}
@@ -210,7 +210,7 @@ func (h *Heap) installReflection() {
 	before(reflection, "ownKeys getPrototypeOf getOwnPropertyDescriptor", reads)
 	before(h.objectPrototype, "hasOwnProperty propertyIsEnumerable", func(this goja.Value, _ Args) { showMatch(this) })
 
-	before(object, "getOwnPropertyDescriptors", func(_ goja.Value, args Args) { h.WritableByName(args.At(0)) }) // goja omits a light array's length
+	before(object, "getOwnPropertyDescriptors", func(_ goja.Value, args Args) { h.writableByName(args.At(0)) }) // goja omits a light array's length
 
 	writes := func(_ goja.Value, args Args) { h.Writable(args.At(0)) }
 	before(object, "defineProperty defineProperties freeze seal preventExtensions setPrototypeOf", writes)
@@ -267,7 +267,7 @@ func (h *Heap) installReflection() {
 	for _, symbol := range []*goja.Symbol{goja.SymMatch, goja.SymReplace, goja.SymSearch} { // they set lastIndex on any receiver
 		h.addShortcut(h.limitNesting(h.patterns.prototype.GetSymbol(symbol).(*goja.Object)), func(this goja.Value, _ Args) goja.Value {
 			if !isRegExp(this) {
-				h.WritableByName(this)
+				h.writableByName(this)
 			}
 			return nil
 		})

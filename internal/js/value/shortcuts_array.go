@@ -92,7 +92,7 @@ func (s arrayShortcuts) search(stops func(result goja.Value) bool, answer func(i
 		if !ok || callback == nil {
 			return nil
 		}
-		arguments := s.newArray(s.arrayPrototype).arguments[:]
+		arguments := s.newArray(s.arrayPrototype).arguments[:] // recycled, where a slice would be allocated
 		for i := range items {
 			item := s.itemAt(this.(*goja.Object), i)
 			if item == nil && skipHoles {

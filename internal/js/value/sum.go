@@ -11,9 +11,10 @@ import (
 // longestCopied is the length past which strings are left to goja, which joins them without copying.
 const longestCopied = 256
 
-// sum makes a helper that joins its arguments, once toPrimitive has converted those that are objects.
+// sum makes a helper that joins its arguments. Short ASCII and integers need no memory but the result's.
+// toPrimitive converts an object, which + and a template do differently.
 func (t *Texts) sum(toPrimitive func(goja.Value) goja.Value) Native {
-	var buffer [2 * longestCopied]byte
+	var buffer [longestCopied]byte
 	return func(call goja.FunctionCall) goja.Value {
 		joined := buffer[:0]
 		for _, v := range call.Arguments {
@@ -39,9 +40,9 @@ func (t *Texts) sumAny(args Args, toPrimitive func(goja.Value) goja.Value) goja.
 		case joined == nil || joined.Length() == 0:
 			joined = text
 		case text.Length() > 0:
-			t.CheckText(float64(joined.Length() + text.Length()))
 			joined = joined.Concat(text)
 		}
+		t.CheckText(float64(joined.Length()))
 	}
 	return joined
 }

@@ -60,7 +60,7 @@ func (d Dialect) IsEmptyRow(row string) bool {
 // Row holds the cells of one row, in memory that the next row reuses.
 type Row struct {
 	Cells []string
-	// Bare is set if the row is only its cells and separators, with no quote or carriage return among them.
+	// Bare is set if the row, as far as it was split, is only cells and separators, with no quote or carriage return.
 	Bare     bool
 	unquoted []byte
 }
@@ -113,7 +113,8 @@ func (r *Row) splitBare(separator byte, row string, limit int) bool {
 			cells, start = append(cells, row[start:end]), end+1
 		}
 	}
-	r.Cells = append(cells, row[start:])
+	cells = append(cells, row[start:])
+	r.Cells = cells
 	return true
 }
 
