@@ -66,7 +66,7 @@ func isWorthKeeping(value ast.Expression, parent ast.Node) bool {
 		return len(value.Value) > 0
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral, *ast.ClassLiteral:
 		binding, declared := parent.(*ast.Binding)
-		return declared && is[*ast.Identifier](binding.Target) || is[*ast.CallExpression](parent)
+		return declared && is[*ast.Identifier](binding.Target) || is[*ast.CallExpression](parent) || is[*ast.NewExpression](parent) || is[*ast.ArrayLiteral](parent)
 	}
 	return is[*ast.RegExpLiteral](value) || is[*ast.NewExpression](value) || is[*ast.CallExpression](value)
 }

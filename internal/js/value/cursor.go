@@ -105,18 +105,35 @@ func (h *Heap) take(call goja.FunctionCall) goja.Value {
 // enumerate returns a cursor for the keys that for-in gives.
 func (h *Heap) enumerate(source goja.Value) goja.Value {
 	k := h.newCursor()
-	if o := lightObject(source); o != nil && h.pristine {
+	showMatch(source)
+	switch o := lightObject(source); {
+	case o != nil && h.pristine:
 		for _, position := range o.order() {
 			k.keys = append(k.keys, o.keyAt(int(position)))
 		}
-	} else {
-		showMatch(source)
+	case h.inheritsNoKeys(source): // where goja would go through all the properties of its prototypes
+		k.keys = append(k.keys, heldItems(Call(h.listKeys, source))...)
+	default:
 		k.keys = append(k.keys, itemsOf(Call(h.inheritedKeys, source))...)
 	}
 	if len(k.keys) > 0 {
 		k.owner = source.ToObject(h.VM)
 	}
 	return k.self
+}
+
+// inheritsNoKeys reports whether v is an object that is sure to inherit no enumerable property.
+func (h *Heap) inheritsNoKeys(v goja.Value) bool {
+	o, ok := v.(*goja.Object)
+	if !ok || !h.pristine || o.ExportType() == proxyType {
+		return false
+	}
+	for o = o.Prototype(); o != nil && o != h.objectPrototype && o != h.arrayPrototype; o = o.Prototype() {
+		if o.ExportType() == proxyType || len(heldItems(Call(h.listKeys, o))) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (k *cursor) next(goja.Value) (v goja.Value, ok bool) {
@@ -134,6 +151,12 @@ func (k *cursor) next(goja.Value) (v goja.Value, ok bool) {
 		k.end()
 	}
 	return v, v != nil
+}
+
+func (k *cursor) each(visit func(goja.Value)) {
+	for item, more := k.next(nil); more; item, more = k.next(nil) {
+		visit(item)
+	}
 }
 
 func (k *cursor) nextItem() (item goja.Value) {

@@ -30,19 +30,19 @@ func (h *Heap) arraySpread(call goja.FunctionCall) goja.Value {
 // appendAll adds what an iterable gives to an array that the script does not have yet.
 func (h *Heap) appendAll(list *array, source goja.Value) {
 	h.CheckItems(float64(len(list.values)) + sizeOf(source))
-	add := func(item goja.Value) bool {
+	add := func(item goja.Value) {
 		h.CheckItems(float64(len(list.values) + 1))
 		list.values = append(list.values, orUndefined(item))
-		return true
 	}
 	if items, ok := h.plainItems(source); ok && h.pristine {
 		list.values = append(list.values, items...)
 	} else if k := cursorOf(h.iterate(source)); k != nil {
-		for item, more := k.next(nil); more; item, more = k.next(nil) {
+		k.each(add)
+	} else if !h.eachEntry(source, add) {
+		h.VM.ForOf(source, func(item goja.Value) bool {
 			add(item)
-		}
-	} else if !h.eachEntry(source, func(entry goja.Value) { add(entry) }) {
-		h.VM.ForOf(source, add)
+			return true
+		})
 	}
 }
 

@@ -24,6 +24,7 @@ type Heap struct {
 	outline   event.Outline
 	patterns  *patterns
 	cursors   cursors
+	listKeys  Native // Object.keys with its shortcut
 
 	reserved  int64 // see reserve
 	large     bool  // the event has decoded a long value; see Close

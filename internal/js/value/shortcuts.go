@@ -43,6 +43,7 @@ func (h *Heap) installShortcuts() {
 			h.shortcut(owner, name, fast)
 		}
 	}
+	h.listKeys = NativeOf(Lookup(h.VM, "Object", "keys"))
 	arrayClass := Lookup(h.VM, "Array")
 	h.shortcut(arrayClass, "from", arrayShortcuts{h}.from(arrayClass))
 	for _, class := range []string{"Set", "Map"} {

@@ -36,15 +36,27 @@ func (s arrayShortcuts) all() map[string]shortcut {
 	}
 }
 
-// from makes Array.from, for a source that runs none of the script.
+// from makes Array.from, for a source that has a cursor or is a plain Set or Map.
 func (s arrayShortcuts) from(class *goja.Object) shortcut {
 	return func(this goja.Value, args Args) goja.Value {
-		_, isArray := s.plainItems(args.At(0))
-		if this != goja.Value(class) || len(args) != 1 || !isArray && cursorOf(args[0]) == nil && !goja.IsString(args[0]) {
+		convert, receiver := s.callback(args.At(1)), args.At(2)
+		if this != goja.Value(class) || convert == nil && len(args) != 1 {
 			return nil
 		}
 		list := s.newArray(s.arrayPrototype)
-		s.appendAll(list, args[0])
+		add := func(item goja.Value) {
+			s.CheckItems(float64(len(list.values) + 1))
+			if convert != nil {
+				list.arguments[0], list.arguments[1] = item, s.Int(int64(len(list.values)))
+				item = orUndefined(convert(goja.FunctionCall{This: receiver, Arguments: list.arguments[:2]}))
+			}
+			list.values = append(list.values, item)
+		}
+		if k := cursorOf(s.iterate(args[0])); k != nil {
+			k.each(add)
+		} else if convert != nil || !s.eachEntry(args[0], add) { // a callback may change a Set
+			return nil
+		}
 		return list.finish()
 	}
 }
