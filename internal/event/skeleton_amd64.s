@@ -46,6 +46,7 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $64
 // A mask has one bit for each byte of the block, the first byte's lowest. The ways to find escapes and
 // strings are from Langdale and Lemire, "Parsing Gigabytes of JSON per Second".
 TEXT ·makeSkeleton(SB), NOSPLIT, $0-64
+	VMOVDQU8 lanes<>(SB), Z18 // first, since in a shared library this takes R15
 	MOVQ text_base+0(FP), BLOCK
 	MOVQ text_len+8(FP), LEFT
 	XORL WRITTEN, WRITTEN
@@ -61,7 +62,6 @@ TEXT ·makeSkeleton(SB), NOSPLIT, $0-64
 	KXORQ LONG, LONG, LONG
 
 	VPCMPEQB X14, X14, X14
-	VMOVDQU8 lanes<>(SB), Z18
 	SPREAD(0x20, Z20) // space
 	SPREAD(0x22, Z21) // "
 	SPREAD(0x2e, Z22) // .

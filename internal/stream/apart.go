@@ -13,7 +13,8 @@ const (
 )
 
 // keepApart puts a line's worth of padding between the small objects that have been made and those that are made next.
-// Go packs objects with pointers and those without separately.
+// Go packs objects with pointers and those without separately. The padding need not be kept: a worker's objects are made
+// before it is collected, and whatever takes its place is short-lived. It is returned only so that it goes on the heap.
 func keepApart() (plain [][]byte, pointers [][]*byte) {
 	const word = 8
 	for size := word; size < largestPacked; size += word {

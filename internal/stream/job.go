@@ -3,6 +3,8 @@ package stream
 import (
 	"sync"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/restamp/restamp/internal/series"
 	"github.com/restamp/restamp/internal/stream/input"
 	"github.com/restamp/restamp/internal/stream/output"
@@ -34,7 +36,7 @@ type job struct {
 	partial bool          // only for its results so far: the worker waits to get it back
 	resume  chan struct{}
 
-	_ [cacheLine]byte
+	_ cpu.CacheLinePad // the job beside this one is another worker's
 }
 
 // A note is a failure, and the state of its job just after it.

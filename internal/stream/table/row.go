@@ -68,7 +68,10 @@ type Row struct {
 // Split divides a row into cells. It stops once it has more than limit of them.
 func (r *Row) Split(d Dialect, row string, limit int) error {
 	r.Cells, r.unquoted = r.Cells[:0], r.unquoted[:0]
-	r.Bare = !d.Spaced && r.splitBare(d.Separator, row, limit)
+	r.Bare = false
+	if !d.Spaced && len(row) >= 8 {
+		row, r.Bare = r.splitBare(d.Separator, row, limit)
+	}
 	if r.Bare {
 		return nil
 	}
@@ -97,16 +100,14 @@ func (r *Row) Split(d Dialect, row string, limit int) error {
 	return nil
 }
 
-// splitBare is Split for most rows. It reports false, and adds no cell, for one that is not Bare.
-func (r *Row) splitBare(separator byte, row string, limit int) bool {
-	if len(row) < 8 {
-		return false
-	}
+// splitBare is Split for most rows, eight bytes at a time. It stops short of a quote or a carriage return, and leaves the cells from there on.
+func (r *Row) splitBare(separator byte, row string, limit int) (rest string, done bool) {
 	cells, start := r.Cells, 0
 	for i := 0; i < len(row) && len(cells) <= limit; i += 8 {
 		word := wordAt(row, i)
 		if equal(word, '"')|equal(word, '\r') != 0 {
-			return false
+			r.Cells = cells
+			return row[start:], false
 		}
 		for found := equal(word, separator); found != 0; found &= found - 1 {
 			end := i + bits.TrailingZeros64(found)/8
@@ -115,7 +116,7 @@ func (r *Row) splitBare(separator byte, row string, limit int) bool {
 	}
 	cells = append(cells, row[start:])
 	r.Cells = cells
-	return true
+	return "", true
 }
 
 // unquote reads the quoted cell that row opens with. If there is none, end is 0.
