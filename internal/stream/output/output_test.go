@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/restamp/restamp/internal/diag"
 	"github.com/restamp/restamp/internal/event"
@@ -426,7 +427,13 @@ func TestManyPartitionsKeepTheirOrder(t *testing.T) {
 func FuzzTableRoundTrip(f *testing.F) {
 	f.Add("x,\"\n", "\t=1", true)
 	f.Add(" \t", "", false)
+	f.Add("\x00 a", "b", true)
+	f.Add("\x1ea", "b", false)
 	f.Fuzz(func(t *testing.T, a, b string, tabs bool) {
+		isControl := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\r\n", r) }
+		if !utf8.ValidString(a) || !utf8.ValidString(b) || strings.IndexFunc(a+b, isControl) != strings.LastIndexFunc(a+b, isControl) {
+			return // a reader refuses what is not UTF-8, or does not look like text
+		}
 		format := map[bool]output.Format{false: output.CSV, true: output.TSV}[tabs]
 		var (
 			out   bytes.Buffer

@@ -15,6 +15,9 @@ func (d Dialect) AppendCell(dst []byte, text string) []byte {
 }
 
 func (d Dialect) needsQuotes(text string) bool {
+	if text != "" && text[0] < ' ' && text[0] != '\t' { // a reader passes over some control characters at the start of a line
+		return true
+	}
 	i := 0
 	for ; i < len(text) && len(text) >= 8; i += 8 { // passes over the words that have none of these
 		if w := wordAt(text, i); equal(w, d.Separator)|equal(w, '"')|equal(w, '\n')|equal(w, '\r') != 0 {
