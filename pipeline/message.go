@@ -66,8 +66,6 @@ func (p *Pipeline) EndMessages(ctx context.Context, into *Records) error {
 }
 
 func (r *Records) export(err error) error {
-	for i, unconverted := range r.Unconverted {
-		r.Unconverted[i] = exported(unconverted)
-	}
+	exportEach(r.Unconverted)
 	return exported(err)
 }

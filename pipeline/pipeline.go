@@ -101,8 +101,12 @@ func (p *Pipeline) RunText(ctx context.Context, text []byte) (Result, error) {
 }
 
 func result(r engine.Result, err error) (Result, error) {
-	for i, unconverted := range r.Unconverted {
-		r.Unconverted[i] = exported(unconverted)
-	}
+	exportEach(r.Unconverted)
 	return Result(r), exported(err)
+}
+
+func exportEach(errs []error) {
+	for i, err := range errs {
+		errs[i] = exported(err)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -20,7 +21,7 @@ type skeletons struct {
 	text    []byte   // the latest skeleton
 	offsets []uint16 // where each of its bytes was in the event
 	scanned Object
-	rules   rules
+	rules   *rules
 	known   [256]knownSkeleton // by hash
 }
 
@@ -47,7 +48,8 @@ type rules struct {
 	leastSecond, mostSecond [64]byte
 }
 
-func newRules() (r rules) {
+var scannerRules = sync.OnceValue(func() *rules {
+	r := new(rules)
 	for c := range byte(len(r.shortEscapes)) {
 		if s := (scanner{text: string([]byte{'\\', c})}); s.escape(0) == len(s.text) {
 			r.shortEscapes[c] = c
@@ -61,7 +63,7 @@ func newRules() (r rules) {
 		}
 	}
 	return r
-}
+})
 
 // parseBySkeleton is Parse for an empty Object. It reports false, and leaves o empty, for
 // whatever it is not sure of, which includes all broken JSON.
@@ -74,13 +76,13 @@ func (o *Object) parseBySkeleton(text string) bool {
 		if o.parses <= parsesWithoutSkeletons {
 			return false
 		}
-		o.skeletons = &skeletons{rules: newRules()}
+		o.skeletons = &skeletons{rules: scannerRules()}
 	}
 	k := o.skeletons
 	if len(k.text) < len(text)+vectorBytes {
 		k.text, k.offsets = make([]byte, 2*len(text)+vectorBytes), make([]uint16, 2*len(text)+vectorBytes)
 	}
-	size, doubts, longEscapes := makeSkeleton(text, &k.text[0], &k.offsets[0], &k.rules)
+	size, doubts, longEscapes := makeSkeleton(text, &k.text[0], &k.offsets[0], k.rules)
 	if doubts != 0 || longEscapes != 0 && !hasValidEscapes(text) {
 		return false
 	}

@@ -18,9 +18,7 @@ type dateFields [7]float64
 var dateFieldNames = [...]string{"FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"}
 
 const (
-	hourField = 3
-	// latestMillis is the end of the range of a Date, on either side of 1970.
-	latestMillis = 8.64e15
+	hourField    = 3
 	millisPerDay = 24 * 60 * 60 * 1000
 )
 
@@ -42,11 +40,11 @@ func (f dateFields) millisIn(zone *time.Location) float64 {
 	days := float64(time.Date(int(f[0]), time.Month(f[1]+1), 1, 0, 0, 0, 0, time.UTC).Unix()/(millisPerDay/1000)) + f[2] - 1
 	// The conversions keep the products from being fused, which would round otherwise than JavaScript does.
 	wall := float64(days*millisPerDay) + (float64(f[3]*3_600_000) + float64(f[4]*60_000) + float64(f[5]*1000) + f[6])
-	if !(math.Abs(wall) <= latestMillis+millisPerDay) {
+	if !(math.Abs(wall) <= value.LatestMillis+millisPerDay) {
 		return math.NaN()
 	}
 	millis := float64(timelib.Resolve(time.UnixMilli(int64(wall)).UTC(), zone).UnixMilli())
-	if math.Abs(millis) > latestMillis {
+	if math.Abs(millis) > value.LatestMillis {
 		return math.NaN()
 	}
 	return millis

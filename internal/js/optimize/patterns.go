@@ -21,14 +21,14 @@ func (o *optimizer) unpack(node ast.Node) {
 	case *ast.LexicalDeclaration:
 		var list []*ast.Binding
 		for _, binding := range node.List {
-			if pattern, ok := binding.Target.(*ast.ObjectPattern); ok && pattern.Rest != nil && !o.isSimple(pattern) {
-				binding.Initializer = o.call(OwnKeys, binding.Initializer, binding.Initializer)
-			}
 			if o.isSimple(binding.Target) {
 				list = o.appendReads(list, binding.Target, binding.Initializer)
-			} else {
-				list = append(list, binding)
+				continue
 			}
+			if pattern, ok := binding.Target.(*ast.ObjectPattern); ok && pattern.Rest != nil {
+				binding.Initializer = o.call(OwnKeys, binding.Initializer, binding.Initializer)
+			}
+			list = append(list, binding)
 		}
 		node.List = list
 	case *ast.ForOfStatement:
@@ -124,11 +124,14 @@ func (o *optimizer) unpackItem(loop *ast.ForOfStatement) {
 		v := o.Scopes.Variable(node)
 		movable = movable && (v == nil || v.Scope != ast.Node(loop))
 	})
-	if movable && item.IsConst {
-		item.Target, loop.Body = o.readBefore(item.Target, loop.Body, token.CONST)
-	} else if movable {
-		item.Target, loop.Body = o.readBefore(item.Target, loop.Body, token.LET)
+	if !movable {
+		return
 	}
+	kind := token.LET
+	if item.IsConst {
+		kind = token.CONST
+	}
+	item.Target, loop.Body = o.readBefore(item.Target, loop.Body, kind)
 }
 
 // unpackParameter moves a last parameter's pattern into the body, where no parameter can see another.

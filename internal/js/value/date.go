@@ -39,6 +39,11 @@ func (h *Heap) TimeOf(v goja.Value) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-func inDateRange(epochMillis int64) bool { return -8.64e15 <= epochMillis && epochMillis <= 8.64e15 }
+// LatestMillis is the end of the range of a Date, on either side of 1970.
+const LatestMillis = 8.64e15
+
+func inDateRange(epochMillis int64) bool {
+	return -LatestMillis <= epochMillis && epochMillis <= LatestMillis
+}
 
 var dateType = reflect.TypeFor[time.Time]()
